@@ -54,6 +54,7 @@ class Hints:
     advanced: bool = False
     editor: Editor | None = None
     when: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
+    added_later: bool = False
 
 
 def param(
@@ -66,6 +67,7 @@ def param(
     advanced: bool = False,
     editor: Editor | None = None,
     when: Mapping[str, tuple[Value, ...]] | None = None,
+    added_later: bool = False,
     **limits: Any,
 ) -> Any:
     """Declare a field. `limits` are pydantic's: `ge`, `gt`, `le`, `lt`.
@@ -76,10 +78,12 @@ def param(
     editor: what a text field, or a tuple of texts, holds. Files are hashed and saved with the
         project; `choice` takes its options from the node's last `Result.choices`.
     when: the field matters only while other fields have one of these values.
+    added_later: the node was released without this field, and the default does what it did then.
+        Saved results stay current, since the field is in the key only once it is changed.
     """
     info = Field(default, title=title, description=help, **limits)
     assert isinstance(info, FieldInfo)
-    info.metadata.append(Hints(span, searched, advanced, editor, when or {}))
+    info.metadata.append(Hints(span, searched, advanced, editor, when or {}, added_later))
     return info
 
 
@@ -105,6 +109,15 @@ class Params(BaseModel):
     @classmethod
     def file_fields(cls) -> list[str]:
         return [name for name in cls.model_fields if cls.hints(name).editor == "file"]
+
+    def for_key(self) -> dict[str, Any]:
+        """The values that a cache key holds. A file counts by its contents instead."""
+        unchanged = (
+            name
+            for name, info in type(self).model_fields.items()
+            if self.hints(name).added_later and getattr(self, name) == info.default
+        )
+        return self.model_dump(mode="json", exclude={*self.file_fields(), *unchanged})
 
     def arguments(self) -> dict[str, Any]:
         """The fields that the node's code takes as keywords."""

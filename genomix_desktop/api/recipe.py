@@ -43,6 +43,8 @@ class Step:
     salt: str = ""
     """Stands in the key for what the parameters do not spell out: file contents and the seed."""
     outputs: Outputs | None = None
+    key_ending: str = ""
+    """Replaces the end of the key, to tell one download from another of the same request."""
 
     @property
     def title(self) -> str:
@@ -148,7 +150,7 @@ class Step:
     @cached_property
     def key(self) -> str:
         """Equal keys mean equal results. A range counts only where something can search it."""
-        values = self.params.model_dump(mode="json", exclude=set(self.params.file_fields()))
+        values = self.params.for_key()
         inputs = {port: [s.key for s in wired] for port, wired in self.inputs.items() if wired}
         # Results call the models that they compare, and the data sets that they stack, by name.
         stacks = self.is_origin and len(self.wired) > 1
@@ -157,7 +159,8 @@ class Step:
             any(step.is_model for step in self.wired) or self.optimizer or self.spec.gives is None
         )
         ranges = [(s.node, s.ranges) for s in self.history() if s.ranges] if searches else []
-        return digest(self.spec.id, self.spec.version, values, self.salt, inputs, names, ranges)
+        key = digest(self.spec.id, self.spec.version, values, self.salt, inputs, names, ranges)
+        return key[: len(key) - len(self.key_ending)] + self.key_ending
 
     @cached_property
     def fits_labels(self) -> bool:

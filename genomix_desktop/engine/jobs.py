@@ -9,6 +9,7 @@ from typing import Any
 
 from ..api import Cancelled, Result, Step, UserError
 from ..api.versions import package_versions
+from .downloads import fresh_key
 from .inputs import stamp
 from .plan import Stamps
 from .processes import Failed, JobSettings, Report, Worker
@@ -115,7 +116,9 @@ def _run_step(store: Store, stamps: Stamps, step: Step) -> str:
         if stamp(path) != before:
             this_process().cache.clear()
             raise UserError(f"{path.name} changed while this was running. Run it again.")
-    key = step.key + (PARTIAL + secrets.token_hex(4) if result.partial else "")
+    key = fresh_key(step) if step.spec.network else step.key
+    if result.partial:
+        key = step.key + PARTIAL + secrets.token_hex(4)
     try:
         store.put(key, result)
     except OSError as error:

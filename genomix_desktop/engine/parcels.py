@@ -93,7 +93,7 @@ class _Packer(pickle.Pickler):
         return None
 
     def _add_entry(self, entry: Entry) -> str:
-        # The key alone is not enough: what a node fetches can differ from one day to the next.
+        # The key alone is not enough: an entry can be empty now, and filled for the next map.
         files = sorted(entry.folder.glob("*"))
         name = digest(str(entry.folder), [(f.name, f.stat().st_mtime_ns) for f in files])
         if files:

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..api import Node, Step, UserError
 from ..api.recipe import digest
 from ..api.templates import LOAD_NODE
+from .downloads import Downloads
 from .inputs import Checksums, files_of, stamp, telling_names
 from .pipeline import CARRIED, Pipeline, Placed, port_of
 from .registry import Registry
@@ -29,7 +30,9 @@ class Plan:
     """Nodes whose key waits for a large file's checksum."""
 
 
-def make_plan(pipeline: Pipeline, registry: Registry, store: Store, checksums: Checksums) -> Plan:
+def make_plan(
+    pipeline: Pipeline, registry: Registry, store: Store, checksums: Checksums, downloads: Downloads
+) -> Plan:
     plan = Plan()
     for id in pipeline.order():
         node, wires = pipeline.nodes[id], pipeline.into(id)
@@ -60,6 +63,7 @@ def make_plan(pipeline: Pipeline, registry: Registry, store: Store, checksums: C
             # What was fetched must outlive a change of seed.
             salt = digest(None if spec.network else pipeline.seed, files)
             step = Step(id, spec, params, inputs, node.ranges, node.name, salt)
+            step = downloads.answered(step) if spec.network else step
             plan.steps[id] = replace(step, outputs=store[step.key])
     return plan
 

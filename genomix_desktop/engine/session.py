@@ -14,6 +14,7 @@ from typing import Literal, TypeAlias, TypeVar
 import psutil
 
 from ..api import Result, Step, UserError
+from .downloads import Downloads
 from .errands import run_errand
 from .inputs import Checksums
 from .jobs import Finished, Job
@@ -64,6 +65,7 @@ class Session:
         self.cores = cores or available_cores()
         self.scheduler = ""
         self.checksums = Checksums()
+        self._downloads = Downloads(self.store)
         self.pipeline, self.plan = Pipeline(), Plan()
         self.shown: dict[str, Finished] = {}
         """Each node's last result, current or not."""
@@ -103,8 +105,9 @@ class Session:
         if shown is not None:
             self.stop()
             self.shown, self._failures, self._seconds = dict(shown), {}, {}
+            self._downloads = Downloads(self.store, (kept.key for kept in shown.values()))
         self.shown = {id: kept for id, kept in self.shown.items() if id in pipeline.nodes}
-        self.plan = make_plan(pipeline, self.registry, self.store, self.checksums)
+        self.plan = make_plan(pipeline, self.registry, self.store, self.checksums, self._downloads)
         keys = {id: step.key for id, step in self.plan.steps.items()}
         for id, key in keys.items():
             if not self._has_result(id) and (result := self.store[key].result()):
@@ -328,6 +331,12 @@ class Session:
                 self.shown[step.node], self._seconds[step.node] = job.outcome, job.seconds
             if job.outcome.result.partial:
                 self._wanted -= {step.node for step in twins}
+            elif job.step.spec.network:
+                # What follows gets new keys, and is still wanted.
+                self._downloads.adopt(job.outcome.key)
+                wanted = self._wanted
+                self.set(self.pipeline)
+                self._wanted = wanted
         elif job.outcome and twins:
             # If the store lost an input meanwhile, it runs again and then, once, so does this.
             if self._missing(twins[0]) and job.step.key not in self._retried:

@@ -78,6 +78,14 @@ class Store:
     def __getitem__(self, key: str) -> Entry:
         return Entry(self.folder / key)
 
+    def latest(self, start: str, further: int) -> str | None:
+        """The key last used, of those that have this start and this many further letters."""
+        used = {}
+        for folder in self.folder.glob(start + "?" * further):
+            with suppress(OSError):
+                used[folder.name] = folder.stat().st_mtime
+        return max(used, key=used.__getitem__, default=None)
+
     def put(self, key: str, result: Result) -> None:
         with self.filling(key) as folder:
             codec.write(folder, "result", replace(result, data=None))

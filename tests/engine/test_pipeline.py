@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genomix_desktop.api import Choice, Range, UserError
+from genomix_desktop.api import Choice, Node, Params, Range, Step, UserError, param
 from genomix_desktop.engine.layout import NODE_HEIGHT, NODE_WIDTH, tidied
 from genomix_desktop.engine.pipeline import Pipeline, Wire, new_node, refusal, wired
 from genomix_desktop.engine.settings import with_text
@@ -80,3 +80,16 @@ def test_typed_text_is_a_value_a_range_or_choices(text, value, span):
 def test_a_bad_setting_is_explained(name, text, message):
     with pytest.raises(UserError, match=message):
         with_text(GRAPH.nodes["kmeans"], registry().nodes["kmeans"], name, text)
+
+
+def test_a_field_added_later_changes_the_key_only_once_it_is_used():
+    class Before(Params):
+        width: int = param(2, "Width", "")
+
+    class After(Before):
+        depth: int = param(0, "Depth", "", added_later=True)
+
+    def key(params):
+        return Step("a", Node(id="a", title="", help="", code=""), params).key
+
+    assert key(Before()) == key(After()) != key(After(depth=1))

@@ -36,6 +36,10 @@ def test_it_opens_whole(path, session):
     assert opened.shown.keys() == saved["results"].keys()
     result = session.status("result").result
     assert result.finding and result.plots and result.tables
+    for id in saved["results"]:
+        history = session.plan.steps[id].history()
+        same = all(s.spec.version == saved["pipeline"]["nodes"][s.node]["version"] for s in history)
+        assert session.status(id).current == same, "only a new version outdates a result"
 
 
 @each_project

@@ -1,6 +1,7 @@
 """What was fetched stays in the project, and only Run sends a request."""
 
 import re
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from genomix_desktop.api import LOADED, UserError
 from genomix_desktop.engine import project
 from genomix_desktop.engine.drafts import make_node, with_start
+from genomix_desktop.engine.session import Session
 from genomix_desktop.engine.settings import with_values
 from tests.plugins.fetch.fetching import lists
 from tests.plugins.fetch.server import COUNTED, count_of
@@ -76,6 +78,25 @@ def test_two_projects_with_the_same_genes_never_share_a_download(session, server
     for built, samples in ((second, 2), (first, 3)):
         finished(session, built)
         assert session.status("pairs").result.about.samples == samples
+    assert len(server.requests) == 2
+
+
+def test_copies_that_each_fetched_keep_their_own_downloads_in_one_store(
+    make_session, server, tmp_path
+):
+    data = ("data", "fetch_sequences", {"lists": lists(a="TP53 INS INSR")}, {})
+    built = pipeline(data, ("pairs", "cksaap", {"max_gap": 0}, {"data": "data"}))
+    here, there = make_session(), make_session()
+    finished(here, built)
+    server.fault = lambda request, answer: replace(answer, body=answer.body.replace("INSR", "X"))
+    finished(there, built)
+
+    visitor = reopened(there, lambda: Session(registry(), here.store), tmp_path / "copy.genomix")
+    with closing(visitor):
+        for session, samples in ((visitor, 2), (here, 3)):
+            assert session.status("pairs").result.about.samples == samples
+            finished(session, changed(session, "pairs", max_gap=1))
+            assert session.status("pairs").result.about.samples == samples
     assert len(server.requests) == 2
 
 
