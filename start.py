@@ -2,7 +2,7 @@
 
 python3 start.py              open the window on an example
 python3 start.py test         run the tests; further words go to pytest
-python3 start.py setup        only install
+python3 start.py setup        only install, and compile the numerical code
 python3 start.py ARGUMENT...  anything else goes to the `genomix` command
 """
 
@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 TOOLS = ROOT / ".uv"
-WITHOUT_WINDOW = ("run", "predict", "inspect", "plugins", "--help", "--version")
+WITHOUT_WINDOW = ("run", "predict", "inspect", "plugins", "compile", "--help", "--version")
 
 
 def apt_install(packages: "list[str]") -> None:
@@ -55,7 +55,7 @@ def main(arguments: "list[str]") -> int:
         install_qt_libraries()
     uv = [find_uv(), "run", "--frozen", "--project", str(ROOT)]
     if first == "setup":
-        return subprocess.call([*uv, "--all-extras", "genomix", "--version"])
+        return subprocess.call([*uv, "--all-extras", "genomix", "compile"])
     if first == "test":
         return subprocess.call(
             [*uv, "--all-extras", "pytest", "-q", "-n", "auto", *arguments[1:]], cwd=ROOT

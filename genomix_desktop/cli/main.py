@@ -7,7 +7,9 @@ import sys
 
 import click
 
-COMMANDS = ("open", "run", "predict", "inspect", "plugins")
+from ..engine.launching import launch_ahead
+
+COMMANDS = ("open", "run", "predict", "inspect", "plugins", "compile")
 BAD_INPUT = 2
 
 
@@ -36,6 +38,8 @@ def genomix() -> None:
 def main() -> None:
     # Importing makes many objects and no garbage: collecting as often as usual slows it by a tenth.
     gc.set_threshold(100_000)
+    if sys.argv[1:2] in (["run"], ["predict"]):
+        launch_ahead()
     from ..api import UserError
 
     if isinstance(sys.stdout, io.TextIOWrapper):

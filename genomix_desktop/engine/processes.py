@@ -4,23 +4,17 @@ import os
 import pickle
 import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from ..api import Cancelled, Example, Reader
+from .launching import launch
 
 Order: TypeAlias = Literal["task", "item", "cancel", "finish"]
 Report: TypeAlias = Literal["progress", "live", "stoppable", "done", "failed", "cancelled"]
-
-_ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
-
-# Linux ends a worker when the thread that started it ends, so one lasting thread starts them all.
-_starter = ThreadPoolExecutor(1, "starter")
 
 
 @dataclass(frozen=True)
@@ -43,25 +37,11 @@ class Failed(Exception):
         self.message, self.details = message, details
 
 
-def child_environment() -> dict[str, str]:
-    """One numerical thread a process: tasks are spread instead, and results never depend on it."""
-    threads = {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD}
-    path = os.pathsep.join(folder for folder in sys.path if folder)
-    return {**os.environ, **threads, "VECLIB_MAXIMUM_THREADS": "1", "PYTHONPATH": path}
-
-
 class Worker:
     """Runs one task at a time. It starts importing the numerical libraries at once."""
 
     def __init__(self) -> None:
-        self._process = _starter.submit(
-            subprocess.Popen,
-            [sys.executable, "-P", "-m", f"{__package__}.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=child_environment(),
-            start_new_session=True,
-        ).result()
+        self._process = launch()
         self._sending = threading.Lock()
 
     @property

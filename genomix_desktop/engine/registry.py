@@ -13,7 +13,7 @@ import pluggy
 
 from ..api import Example, Node, Reader, Start, Template, hooks
 from ..api.versions import DISTRIBUTION
-from .processes import child_environment
+from .launching import child_environment
 
 IMPORT_SECONDS = 10
 

@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
@@ -25,9 +26,12 @@ RASTER_ABOVE = 5000
 """A mark with more parts is embedded as pixels, or the file would be slow to open."""
 
 _INKS = style.Inks()
+_LAYOUT = ConstrainedLayoutEngine(h_pad=0.02, w_pad=0.03, rect=(0.01, 0.01, 0.98, 0.98))
 _LOOK: Any = {
     "font.size": 8,
     "axes.titlesize": 9.5,
+    # Left open, the title's height is worked out from every tick label, at each pass of the layout.
+    "axes.titley": 1.0,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#B8BFCC",
@@ -46,9 +50,13 @@ _LOOK: Any = {
 def figure_bytes(
     plot: Plot, format: str, size: tuple[float, float] = style.FIGURE_SIZE, dpi: int = 300
 ) -> bytes:
-    with matplotlib.rc_context(_LOOK), warnings.catch_warnings(action="ignore"):
-        file = io.BytesIO()
-        _figure(plot, size).savefig(file, format=format, dpi=dpi)
+    look = {**_LOOK, "savefig.format": format}
+    with matplotlib.rc_context(look), warnings.catch_warnings(action="ignore"):
+        file, figure = io.BytesIO(), _figure(plot, size, dpi)
+        # Saving would draw everything once more, just to lay it out.
+        _LAYOUT.execute(figure)
+        figure.set_layout_engine(None)
+        figure.savefig(file, format=format, dpi=dpi)
     return file.getvalue()
 
 
@@ -58,9 +66,9 @@ def save_figure(
     path.write_bytes(figure_bytes(plot, path.suffix[1:].lower(), size, dpi))
 
 
-def _figure(plot: Plot, size: tuple[float, float]) -> Figure:
+def _figure(plot: Plot, size: tuple[float, float], dpi: int) -> Figure:
     width, height = size[0] / 2.54, size[1] / 2.54
-    figure = Figure((width, height), layout="constrained")
+    figure = Figure((width, height), dpi, layout=_LAYOUT)
     tops, sides = ([s.thickness / 96 for s in strips] for strips in (plot.above, plot.beside))
     grid = figure.add_gridspec(
         len(tops) + 1,
@@ -70,7 +78,6 @@ def _figure(plot: Plot, size: tuple[float, float]) -> Figure:
         hspace=0,
         wspace=0,
     )
-    figure.get_layout_engine().set(h_pad=0.02, w_pad=0.03, rect=(0.01, 0.01, 0.98, 0.98))  # type: ignore[union-attr, call-arg]
     main = figure.add_subplot(grid[-1, 0])
     _draw(main, tuple(_cropped(m, plot) if isinstance(m, Image) else m for m in plot.layers))
     panels = [main]

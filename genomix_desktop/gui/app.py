@@ -14,10 +14,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from ..api import UserError, listing
+from ..compiling import compile_once
 from ..engine.registry import discover
 from ..engine.session import Session
 from .background import in_background
-from .compiling import compile_once
 from .theme import RESOURCES
 from .window import MainWindow
 
