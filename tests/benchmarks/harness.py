@@ -17,6 +17,7 @@ class Row:
     peer: str = ""
     theirs: float | None = None
     target: str = ""
+    remark: str = ""
 
 
 def cpu_seconds(work, repeats=1):
