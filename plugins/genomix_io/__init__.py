@@ -1,4 +1,4 @@
-"""Load data, and nodes that reshape a data set."""
+"""The node Load data."""
 
 from genomix_desktop.api import Node, collect, hookimpl
 

@@ -53,6 +53,7 @@ def _options(params: LoadParams) -> Options:
         worksheet=params.worksheet,
         strand="" if params.strand == "automatic" else params.strand,
         fewest_reads=params.fewest_reads,
+        bad_cells_missing=params.bad_cells == "missing",
     )
 
 

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from ...api import Array, UserError
+from ...api import Array, UserError, listing
 from .cells import MISSING_TEXT, TEXT, BadCell, sort_of
 from .grid import Grid
 from .reading import Reading
@@ -20,7 +20,9 @@ _SINGLE_PRECISION_CELLS = 50_000_000
 class Parser(Protocol):
     expected: str
 
-    def __call__(self, lines: list[str], separator: str, width: int) -> Array: ...
+    def __call__(
+        self, lines: list[str], separator: str, width: int, forgiven: list[str] | None
+    ) -> Array: ...
 
 
 class Misfit(UserError):
@@ -102,6 +104,7 @@ def read_body(
 ) -> Body:
     store, texts = Store(max(1, len(measured))), {column: list[str]() for column in kept}
     numbers, above = [np.empty(0, np.int32)], list[list[str]]()
+    forgiven = list[str]() if reading.options.bad_cells_missing else None
     for block in grid.blocks(reading):
         mark, first, end = block.separator, max(0, leading - len(above)), len(block.lines)
         while parser and end > first and _holds_classes(block.lines[end - 1], mark, measured):
@@ -117,16 +120,20 @@ def read_body(
         numbers.append(np.array(block.numbers, np.int32))
         if parser:
             try:
-                store.add(parser(lines, block.separator, len(measured)))
+                store.add(parser(lines, block.separator, len(measured), forgiven))
             except BadCell as bad:
                 row, place = divmod(bad.place, len(measured))
                 error = Misfit(
                     f"{grid.rows.place(block.numbers[row])}, column "
                     f"“{grid.titles[measured[place]]}”: “{bad.cell[:40]}” is not {parser.expected}."
-                    " Correct or empty that cell, or give the column the role “description”."
+                    " Correct that cell, set Text among numbers to “missing”, or give the column "
+                    "the role “description”."
                 )
                 error.column = measured[place]
                 raise error from None
+    if forgiven:
+        texts_read = listing(f"“{cell[:40]}”" for cell in dict.fromkeys(forgiven))
+        reading.note(f"In {grid.name}, read as missing values: {texts_read}.")
     return Body(store, np.concatenate(numbers), above, texts)
 
 

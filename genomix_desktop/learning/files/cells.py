@@ -24,6 +24,7 @@ MISSING_NUMBER = MISSING_TEXT | {
 }
 _INFINITE = re.compile(r"(?i)[-+]?inf(inity)?")
 _NUMBER_LIKE = re.compile(r"[-+−]?[.,]?[0-9][0-9.,'’\s]*([eE][-+−]?[0-9]+)?\s?%?")
+_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(\d\d){1,2}|\d{4}\.\d\d?\.\d\d?")
 _BOUND = re.compile(r"[<>≤≥~]=?\s?[-+]?[0-9.,]+")
 _NOTATIONS = {
     decimal: re.compile(
@@ -46,6 +47,8 @@ class BadCell(ValueError):
 def sort_of(cell: str) -> int:
     """What a tidy cell looks like. `<0.1` counts as a number, to be refused and not passed over."""
     if _NUMBER_LIKE.fullmatch(cell):
+        if cell.count(".") == 2 and _DOTTED_DATE.fullmatch(cell):
+            return TEXT
         return WHOLE if cell.lstrip("-").removesuffix(".0").isdigit() else FRACTION
     if cell.lower() in MISSING_NUMBER:
         return MISSING
@@ -73,9 +76,28 @@ def number(cell: str, decimal: str = ".") -> float:
     return value / 100 if found["percent"] else value
 
 
-def each_cell(lines: list[str], separator: str, convert: Callable[[str], float]) -> Array:
-    """All cells in one run. Each distinct one is converted once."""
-    cells, once = separator.join(lines).split(separator), cache(convert)
+def each_cell(
+    lines: list[str],
+    separator: str,
+    convert: Callable[[str], float],
+    forgiven: list[str] | None = None,
+) -> Array:
+    """All cells in one run. Each distinct one is converted once.
+
+    One that cannot be raises `BadCell`; or, given a list, it is added to that and read as missing.
+    """
+
+    @cache
+    def once(cell: str) -> float:
+        try:
+            return convert(cell)
+        except ValueError:
+            if forgiven is None:
+                raise
+            forgiven.append(cell.strip())
+            return math.nan
+
+    cells = separator.join(lines).split(separator)
     remaining = iter(cells)
     try:
         return np.fromiter(map(once, remaining), float, len(cells))
@@ -135,7 +157,9 @@ class Numbers:
         elif everywhere:
             self.decimal = "," if "," in everywhere[0] else "."
 
-    def __call__(self, lines: list[str], separator: str, width: int) -> Array:
+    def __call__(
+        self, lines: list[str], separator: str, width: int, forgiven: list[str] | None
+    ) -> Array:
         """Each reader that is tried knows more kinds of cell than the last, and is slower."""
         # Older numpy only warns as it cuts off a fraction.
         with suppress(ValueError, Warning), warnings.catch_warnings(action="error"):
@@ -161,7 +185,8 @@ class Numbers:
             values = values.reshape(len(lines), width)
         except ValueError:
             self.settle(zip(*(line.split(separator) for line in lines), strict=True))
-            values = each_cell(lines, separator, partial(number, decimal=self.decimal or "."))
+            convert = partial(number, decimal=self.decimal or ".")
+            values = each_cell(lines, separator, convert, forgiven)
         if not self.decimal and re.search(r"\.[0-9]", text):
             self.decimal = "."
         infinite = np.isinf(values)

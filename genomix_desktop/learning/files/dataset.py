@@ -14,6 +14,7 @@ from .gene_pattern import read_gct, with_classes
 from .geo import read_geo
 from .hidden_labels import without_named_labels
 from .kinds import with_kind
+from .label_copies import without_label_copies
 from .labels import as_dataset
 from .matrix import read_table
 from .placing import annotate
@@ -57,7 +58,8 @@ def read_dataset(
         part = with_classes(part, source, reading)
     part = join_sheets(part, sheets, reading)
     if part.kind not in SEQUENCES:
-        part = with_kind(without_named_labels(part, reading), reading)
+        part = without_label_copies(without_named_labels(part, reading), reading)
+        part = with_kind(part, reading)
     for source in used_as("annotation"):
         part = annotate(part, read_genes(source, reading), source.name, reading)
     return as_dataset(part, reading)

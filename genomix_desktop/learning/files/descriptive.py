@@ -15,6 +15,7 @@ from .titles import (
     DIAGNOSTICS,
     ID_WORD,
     IDS,
+    NORMAL_WORD,
     NORMALISED_WORD,
     OUTCOME_WORD,
     STATISTIC_WORD,
@@ -55,7 +56,7 @@ def about_samples(grid: Grid, numeric: list[int], is_whole: Array, has_text: Arr
     return found.union(mutations if has_text[mutations].any() else ()).intersection(numeric)
 
 
-def about_features(titles: list[str], numeric: list[int]) -> set[int]:
+def about_features(titles: list[str], numeric: list[int], is_whole: Array) -> set[int]:
     """The columns of numbers that would be ids, places or statistics, were the rows features."""
     present = set(map(meaning, titles))
     about = {*IDS, "chromosome", "strand", "about_feature", "statistic"} - {"sample_id", "patient"}
@@ -66,7 +67,9 @@ def about_features(titles: list[str], numeric: list[int]) -> set[int]:
     for meanings in (("start", "position"), ("end",)):
         found -= set(sorted(titled(titles, *meanings))[1:])
     # Some tables give each sample several columns: counts and FPKM, or signal and p-value.
+    # Whole numbers under `norm_1` are the counts of a normal sample.
     normalised = set(mentioning(NORMALISED_WORD, titles))
+    normalised -= {c for c in mentioning(NORMAL_WORD, titles) if is_whole[c]}
     if set(mentioning(COUNT_WORD, titles)).intersection(numeric) - normalised:
         found |= normalised
     found.update(mentioning(STATISTIC_WORD, titles))

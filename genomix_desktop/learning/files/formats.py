@@ -59,7 +59,7 @@ def format_of(source: Source) -> Format:
     # Column titles make it a table; a caption does not.
     if not spans or any(2 * len(row) > len(spans[0]) for row in rows[:first]):
         return "table"
-    if all(map(_is_coverage, spans)):
+    if sum(map(_is_coverage, spans)) > 0.8 * len(spans):
         return "bismark"
     named = all(len(row) == 3 or (len(row) > 3 and not _is_number(row[3])) for row in spans)
     fits = all(map(_is_span, spans)) and all(len(r) < 6 or r[5] in "+-." for r in spans)
@@ -81,10 +81,12 @@ def _is_span(row: list[str]) -> bool:
 
 
 def _is_coverage(row: list[str]) -> bool:
-    """Bismark's percentage is that of its two counts."""
-    if len(row) != 6 or not (_is_span(row) and row[4].isdecimal() and row[5].isdecimal()):
+    """Bismark's percentage is that of its two counts. Zeros alone could be three samples' reads."""
+    try:
+        start, end, share, methylated, other = (float(cell.replace(",", ".")) for cell in row[1:])
+    except ValueError:
         return False
-    methylated, total = int(row[4]), int(row[4]) + int(row[5])
-    if not _is_number(row[3]) or row[3] == "NA":
-        return False
-    return not total or abs(float(row[3].replace(",", ".")) - 100 * methylated / total) <= 1
+    total = methylated + other
+    if not total:
+        return end - start < 3
+    return start <= end and abs(share - 100 * methylated / total) <= 1

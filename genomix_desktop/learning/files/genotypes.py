@@ -44,15 +44,20 @@ class Pairs:
 
     expected = "a genotype such as AG"
 
-    def __call__(self, lines: list[str], separator: str, width: int) -> Array:
-        return each_cell(lines, separator, _pair)
+    def __call__(
+        self, lines: list[str], separator: str, width: int, forgiven: list[str] | None
+    ) -> Array:
+        return each_cell(lines, separator, _pair, forgiven)
 
 
 class Calls:
     expected = "a genotype such as 0/1"
 
-    def __call__(self, lines: list[str], separator: str, width: int) -> Array:
-        return each_cell([_FORMAT_FIELDS.sub("", line) for line in lines], separator, _dosage)
+    def __call__(
+        self, lines: list[str], separator: str, width: int, forgiven: list[str] | None
+    ) -> Array:
+        calls = [_FORMAT_FIELDS.sub("", line) for line in lines]
+        return each_cell(calls, separator, _dosage, forgiven)
 
 
 def count_minor_alleles(codes: Array) -> dict[str, Array]:

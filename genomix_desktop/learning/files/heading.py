@@ -1,5 +1,6 @@
 """Tells a table's titles from the captions above them and the data below."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +12,8 @@ from ...api import Array
 from .alphabets import reads_as_sequence
 from .cells import FRACTION, MISSING, TEXT, WHOLE, sort_of, sorts_of
 from .titles import IDS, meaning
+
+_ACCESSION = re.compile(r"([A-Za-z_]{2,})\d{4,}(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,12 @@ class Row:
         return any(meaning(cell) in (*IDS, "chromosome", "sequence") for cell in cells)
 
     @property
+    def id_prefix(self) -> str:
+        """`ENSG`, if the row begins with such an accession."""
+        found = _ACCESSION.fullmatch(self.cells[0])
+        return found[1] if found else ""
+
+    @property
     def repeats(self) -> bool:
         return len(set(self.cells) - {""}) < self.filled
 
@@ -51,13 +60,20 @@ def beginning(rows: list[Row], spaced: bool) -> tuple[int, bool]:
     def sorts_above_numbers(row: Row) -> list[int]:
         return [sort_of(row.cells[i]) for i in numeric if i < len(row.cells)]
 
+    def is_named_like_data(row: Row) -> bool:
+        """A first row with gaps or slips in it is still no row of titles."""
+        prefix = row.length == length and row.id_prefix
+        return bool(prefix) and 2 * sum(prefix == other.id_prefix for other in later) > len(later)
+
     def reads_as_titles(row: Row) -> bool:
         above = sorts_above_numbers(row)
-        return row.names_ids or 2 * above.count(TEXT) > len(above)
+        return row.names_ids or (2 * above.count(TEXT) > len(above) and not is_named_like_data(row))
 
     def is_full(row: Row) -> bool:
         if spaced and not length - 1 <= row.length <= length:
             return False
+        if is_named_like_data(row):
+            return True
         return len(row.cells) >= min(2, typical) and 2 * row.filled >= min(typical, 2 * width)
 
     full = [place for place, row in enumerate(rows[:300]) if is_full(row)] or [0]
@@ -81,6 +97,8 @@ def beginning(rows: list[Row], spaced: bool) -> tuple[int, bool]:
     if commented and reads_as_titles(above) and (above.names_ids or above.filled > 2):
         return place - 1, True
     found = set(sorts_above_numbers(top)) - {MISSING}
+    if numeric and (is_named_like_data(top) or (top.cells[0] and not found)):
+        return place, False
     if not found:
         return place, not any(map(reads_as_sequence, top.cells))
     return place, TEXT in found or _numbers_are_names(top, sorts[:, numeric], numeric, length)

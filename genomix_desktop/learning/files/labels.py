@@ -91,7 +91,7 @@ def _group(samples: pd.DataFrame, file: str, reading: Reading) -> str | None:
     return None
 
 
-def _rank(name: str, column: pd.Series) -> int:
+def rank_as_label(name: str, column: pd.Series) -> int:
     """How plainly a column says that it holds the classes. Zero rules it out."""
     known = meaning(name)
     if known in (*IDS, "design", "time") or _NEVER_CHOSEN.fullmatch(name):
@@ -114,7 +114,7 @@ def _label(samples: pd.DataFrame, group: str | None, file: str, reading: Reading
         label = _named(wanted, samples, file, "Label")
         reading.decide("", "Label", label or NONE, "as you set", "label")
         return label
-    ranks = {name: _rank(name, samples[name]) for name in samples.columns if name != group}
+    ranks = {name: rank_as_label(name, samples[name]) for name in samples.columns if name != group}
     best = [name for name, rank in ranks.items() if rank == max(1, *ranks.values())]
     # Columns that sort the samples alike are one candidate.
     partitions = {samples[name].factorize()[0].tobytes() for name in best}

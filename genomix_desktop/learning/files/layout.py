@@ -88,7 +88,7 @@ def work_out(grid: Grid, options: Options, sample_ids: Collection[str] = ()) -> 
         return Layout(True, roles, notation, fixed=frozenset(given))
 
     of_samples = about_samples(grid, numeric, is_whole, texts > 0)
-    of_features = about_features(titles, numeric)
+    of_features = about_features(titles, numeric, is_whole)
     in_rows, why, guessed = options.samples_in_rows, "as you set", False
     if in_rows is None:
         plain = [c for c in numeric if c not in of_samples and c not in of_features] or numeric

@@ -52,7 +52,7 @@ def read_table(grid: Grid, reading: Reading, sample_ids: Collection[str] = ()) -
         )
     if layout.samples_in_rows and grid.titles[:6] == _PLINK:
         return _as_plink(part)
-    return without_hidden_labels(part, grid, layout, reading)
+    return without_hidden_labels(part, layout, reading)
 
 
 def _with_place_titles(grid: Grid) -> Grid:

@@ -17,7 +17,7 @@ from .source import stem
 
 STRANDS = ("unstranded", "forward", "reverse")
 _STAR_TITLES = ["unstranded", "stranded_first", "stranded_second"]
-_ESTIMATES = ("NumReads", "est_counts", "expected_count")
+_ESTIMATES = ("numreads", "est_counts", "expected_count")
 _TOOL_WORDS = re.compile(
     r"([._-]?ReadsPerGene|[._-](all|raw|gene|genes|htseq|star|counts?|out|quant|results|abundance"
     r"|bismark|bt2|pe|deduplicated|cov|CpG|report|rna_seq|augmented|featurecounts))+$",
@@ -36,7 +36,7 @@ def sample_names(files: list[str]) -> list[str]:
 
 def count_columns(grid: Grid) -> list[int]:
     """The columns that hold one sample's counts: three from STAR, else one, or none at all."""
-    titles = grid.titles
+    titles = [title.lower() for title in grid.titles]
     if set(_STAR_TITLES) <= set(titles):
         return [titles.index(title) for title in _STAR_TITLES]
     if len(titles) == 4 and not grid.title_line and "N_noFeature" in grid.column(0):

@@ -28,6 +28,8 @@ class Options:
     worksheet: str = ""
     strand: str = ""
     fewest_reads: int = 1
+    bad_cells_missing: bool = False
+    """Whether text among the measurements is read as missing, instead of being refused."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Reading:
     titles: list[str] = field(default_factory=list)
     """The columns that `Options.roles` can name."""
     worksheets: list[str] = field(default_factory=list)
+    confirmed: set[str] = field(default_factory=set)
+    """The features to which the user gave the role of measurements."""
 
     def decide(self, file: str, what: str, answer: str, why: str = "", setting: str = "") -> None:
         self.decisions.append(Decision(file, what, answer, why, setting))

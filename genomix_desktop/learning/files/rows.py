@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 
-import clevercsv
 from python_calamine import CalamineError, CalamineWorkbook
 
 from ...api import UserError
@@ -81,6 +80,8 @@ def _separator(source: Source, skip: int) -> str:
     marks = [mark for mark in common if mark in "\t;,"] or common
     if len(marks) < 2 or not sample:
         return "".join(marks[:1]) or "\t"
+    import clevercsv  # slow to import, and most tables hold only one of the marks
+
     dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=marks)
     return dialect.delimiter if dialect and dialect.delimiter in marks else marks[0]
 

@@ -52,16 +52,20 @@ def _any_word(words: str) -> re.Pattern[str]:
 CLASS_WORD = _any_word(
     "label|class|target|outcome|group|condition|diagnosis|disease|phenotype|subtype|type|status"
     "|grade|stage|batch|cluster|cohort|split|response|responder|event|death|dead|died|alive"
-    "|relapse|recurrence|metastasis|malignant|malignancy|treatment|(chemo|radio)?therapy|censor"
+    "|relapse|recurrence|metastasis|malignant|malignancy|treatment|(chemo|radio)?therapy"
+    "|cens(or(ed|ing)?)?|fustat"
 )
+_ENDPOINT, _SPAN = "(os|pfs|dfs|d?rfs|dss|dmfs|bcss|pfi|dfi)", "(time|days|weeks|months|years)"
 OUTCOME_WORD = _any_word(
-    r"survival|surv|follow.?up|futime|(time|days|months).to|(os|pfs|dfs|rfs|dss|dmfs|pfi|dfi)"
-    r".(time|months|days|years)|prognostic"
+    rf"(overall)?surv(ival)?{_SPAN}?|follow.?up|lenfol|{_SPAN}.to|prognostic"
+    rf"|({_ENDPOINT}|efs|fu|event|time)[ _.(-]*{_SPAN}|(t|e|{_SPAN})[_.]{_ENDPOINT}"
+    r"|(?m:^(dmfs|drfs|bcss|pfi|dfi)$)"
 )
 COVARIATE_WORD = _any_word(
     r"age|bmi|weight|height|smoking|smoker|purity|rin|tumou?r.size|lib(rary)?.size|mutation.count"
 )
 COUNT_WORD = _any_word("counts?|reads")
+NORMAL_WORD = _any_word("norm")
 NORMALISED_WORD = _any_word("[fr]pkm|tpm|cpm|norm|normali[sz]ed")
 STATISTIC_WORD = _any_word(
     "detection|p.?val(ue)?|padj|log2?.?(fc|fold.?change)|stderr|stdev|nbeads"

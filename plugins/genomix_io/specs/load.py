@@ -72,6 +72,13 @@ class LoadParams(Params):
     decimal: Literal["automatic", "point", "comma"] = param(
         "automatic", "Decimal mark", "The other mark then groups thousands.", advanced=True
     )
+    bad_cells: Literal["stop", "missing"] = param(
+        "stop",
+        "Text among numbers",
+        "Whether a cell such as “<0.1” or “failed” stops the loading, or is a missing value.",
+        advanced=True,
+        added_later=True,
+    )
     strand: Literal["automatic", "unstranded", "forward", "reverse"] = param(
         "automatic", "Strand", "Which of STAR's three columns of counts to read.", advanced=True
     )
@@ -96,7 +103,7 @@ LOAD = Node(
     "It works out how the files are laid out, shows each decision, and lets you change it.",
     code="genomix_io.load:run",
     params=LoadParams,
-    version=2,
+    version=3,
     category="Data",
     icon="file-import-outline",
     synonyms=(

@@ -181,3 +181,15 @@ def test_workbook_gives_its_largest_or_its_chosen_worksheet(read):
     assert found.table[0] == ["101", "102"] and found.table[2][0] == [1.234] * 9
     assert "“large”" in found.notes
     assert len(read(files, worksheet="small").features) == 2
+
+
+def test_three_samples_whose_first_windows_are_empty_are_no_bismark_file(read):
+    rows = (f"chr1\t{500 * i}\t{500 * i + 500}\t0\t0\t{99 * (i > 60)}\n" for i in range(70))
+    found = read("".join(rows))
+    assert (found.kind, found.values.shape) == ("counts", (3, 70))
+
+
+@pytest.mark.parametrize("first", ["NaN\t3\t1", "75.0\t3.0\t1.0", "7.5E+01\t3\t1"])
+def test_bismark_file_is_known_after_a_spreadsheet(read, first):
+    rest = "".join(f"chr1\t{i}\t{i}\t50\t2\t2\n" for i in range(20, 29))
+    assert read(f"chr1\t10\t10\t{first}\n{rest}").table[2] == [[0.75] + [0.5] * 9]

@@ -29,6 +29,11 @@ def test_settings_reach_the_reader():
     assert len(load(FILES[0], orientation="samples_in_columns").data()) == 12
 
 
+def test_bad_cells_can_be_called_missing(write):
+    files = write("gene,a,b\nTP53,1,failed\nMYC,3,4\nAR,5,6\n")
+    assert load(*files, bad_cells="missing").result().figures["missing"] == 1
+
+
 def test_unmatched_ids_are_a_table(write):
     files = write({"d.csv": "gene,a,b\nTP53,1,2\nMYC,3,4\n", "s.csv": "sample,group\na,x\nc,y\n"})
     table = load(*files).result().tables["unmatched"]

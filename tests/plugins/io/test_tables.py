@@ -280,3 +280,27 @@ def test_column_named_unlike_the_samples_is_pointed_out(read):
 def test_sample_without_values_is_kept_and_pointed_out(read):
     found = read("sample,TP53,MYC\na,1,2\npool of three,,\nc,3,4\n")
     assert found.table[0] == ["a", "pool of three", "c"] and "pool of three" in found.notes
+
+
+def test_text_among_numbers_can_be_read_as_missing(read, refusal):
+    text = TITLES + BODY + "KRAS,1O,<5,3\n"
+    assert "Text among numbers" in refusal(text)
+    found = read(text, bad_cells_missing=True)
+    assert found.table[2] == [[*row, v] for row, v in zip(COUNTS, (None, None, 3), strict=True)]
+    assert "“1O” and “<5”" in found.notes
+
+
+def test_dates_with_points_describe_the_samples(read):
+    found = read(wide("sample,taken,*", [f"S{i},1{i}.03.2021,*" for i in range(6)]))
+    assert len(found.features) == 30 and found.column("taken")[0] == "10.03.2021"
+
+
+@pytest.mark.parametrize(("id", "cell"), [("ENSG0000{}", ""), ("ENSG0000{}", "NA"), ("G{}", "NA")])
+def test_a_gap_in_the_first_row_does_not_make_it_titles(read, id, cell):
+    found = read("".join(f"{id.format(i)}\t{i or cell}\n" for i in range(5)))
+    assert found.table[1:] == ([id.format(i) for i in range(5)], [[None, 1, 2, 3, 4]])
+
+
+def test_counts_of_normal_samples_are_not_taken_for_normalised_ones(read):
+    titles = ["norm_1_count", "norm_2_count", "tum_1_count"]
+    assert read(",".join(["gene", *titles]) + "\n" + BODY).table == (titles, GENES, COUNTS)
