@@ -4,9 +4,11 @@ import errno
 import json
 import os
 import random
+import resource
 import signal
 import time
 import zipfile
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
@@ -204,16 +206,55 @@ def test_a_vast_project_is_refused_before_it_is_unpacked(saved, session, monkeyp
         reopen(session, rewritten(saved, extra={"inputs/x/zeros": bytes(2 * 10**6)}))
 
 
-def test_a_full_disk_leaves_the_old_project_whole(saved, session, monkeypatch):
+@contextmanager
+def room_for(size):
+    """The system itself refuses to write a file past this size."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def test_a_disk_that_fills_at_any_point_of_a_save_leaves_the_old_project_whole(saved, session):
+    before = saved.read_bytes()
+    for size in range(0, len(before), len(before) // 40):
+        with pytest.raises(UserError, match="Nothing was overwritten"), room_for(size):
+            save(session, saved)
+        assert saved.read_bytes() == before
+        assert list(saved.parent.glob("*.part")) == []
+
+
+def test_a_disk_that_is_found_full_only_on_flushing_leaves_the_old_project_whole(
+    saved, session, monkeypatch
+):
     def full(*arguments):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     before = saved.read_bytes()
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(UserError, match="No space left"):
-        save(session, saved)
+        save(session, saved, pipeline=session.pipeline.put(Note("note", "new")))
     assert saved.read_bytes() == before
-    assert list(saved.parent.glob("*.part")) == []
+
+
+def test_a_disk_that_fills_during_an_autosave_keeps_the_last_one(saved, session):
+    autosave, first = Autosave(), session.pipeline.put(Note("note", "first"))
+    autosave.write(first, saved)
+    with pytest.raises(OSError), room_for(100):
+        autosave.write(first.put(Note("note", "second")), saved)
+    del autosave  # As a crash would, this lets go of the lock.
+    (unsaved,) = abandoned()
+    assert unsaved.pipeline == first
+    unsaved.discard()
+
+
+def test_opening_with_a_full_disk_says_so_and_works_once_there_is_room(saved, make_session):
+    elsewhere = make_session()
+    with pytest.raises(UserError, match="no room to unpack"), room_for(100):
+        reopen(elsewhere, saved)
+    assert reopen(elsewhere, saved).warnings == () and elsewhere.status("kmeans").current
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*")

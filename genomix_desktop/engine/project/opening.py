@@ -1,5 +1,6 @@
 """Reading a project file, which may come from anyone."""
 
+import errno
 import json
 import os
 import re
@@ -44,6 +45,11 @@ def load(path: Path, registry: Registry, store: Store) -> Project:
             f"{path.name} is damaged, or is not a Genomix project. Open another copy of it."
         ) from error
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise UserError(
+                f"There is no room to unpack {path.name} in {store.folder.parent}. "
+                "Free some space there, and open it again."
+            ) from error
         raise UserError(f"Could not open {path.name}: {error.strerror or error}.") from error
 
 

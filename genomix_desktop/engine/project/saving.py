@@ -19,6 +19,9 @@ from .format import (
 )
 from .opening import embedded_copy
 
+LARGEST_PACKED = 20_000_000
+"""Packing a larger file would make every save wait for a second or more."""
+
 
 def save(
     project: Project, path: Path, registry: Registry, store: Store, checksums: Checksums
@@ -64,14 +67,18 @@ def save(
         ):
             archive.writestr(MANIFEST, manifest.model_dump_json(indent=1), zipfile.ZIP_DEFLATED)
             for name, source in members.items():
-                packed = source.suffix in (".gz", ".xlsx", ".zip")
-                archive.write(source, name, 0 if packed else zipfile.ZIP_DEFLATED, 1)
+                archive.write(source, name, _compression(source), compresslevel=1)
     except OSError as error:
         raise UserError(
             f"Could not save {path.name}: {error.strerror or error}. Nothing was overwritten; "
             "save it somewhere else."
         ) from error
     return warnings
+
+
+def _compression(file: Path) -> int:
+    as_it_is = file.suffix in (".gz", ".xlsx", ".zip") or file.stat().st_size > LARGEST_PACKED
+    return zipfile.ZIP_STORED if as_it_is else zipfile.ZIP_DEFLATED
 
 
 def _result_members(project: Project, registry: Registry, store: Store) -> dict[str, Path]:
