@@ -5,6 +5,7 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -18,6 +19,8 @@ Category: TypeAlias = Literal[
 Need: TypeAlias = Literal["features", "samples", "context", "memo", "sample_weight"]
 Stored: TypeAlias = Mapping[str, Any]
 """A node's parameters as JSON."""
+
+_resolved = cache(pkgutil.resolve_name)
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ class Node:
         return self.method if isinstance(self.method, str) else self.method(params, figures)
 
     def resolve(self) -> Any:
-        return pkgutil.resolve_name(self.code)
+        return _resolved(self.code)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,7 +191,7 @@ class Reader:
     version: int = 1
 
     def resolve(self) -> Any:
-        return pkgutil.resolve_name(self.code)
+        return _resolved(self.code)
 
 
 T = TypeVar("T")

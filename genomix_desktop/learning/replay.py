@@ -30,6 +30,9 @@ from .trials import Search
 
 T = TypeVar("T")
 
+LARGEST_KEPT_COPY = 500_000
+"""Bytes. Rows of a smaller matrix are kept once taken, since their sample table is the cost."""
+
 
 class NewSamples(Protocol):
     """Samples from outside the cohort."""
@@ -227,10 +230,12 @@ class Fitted:
                 return batch.change(self.transform(batch.rows))
             return self.transform(batch.rows) if self.step.is_origin else self._transform(batch)
         places = self.training.places(batch)
-        if places is not None:
+        if places is not None and self.output.values.nbytes > LARGEST_KEPT_COPY:
             return self.output.take(places)
-        key = (self.step.key, "transform", _batch_key(batch))
-        return self.training.remember(key, lambda: self._transform(batch))
+        return self.training.remember(
+            (self.step.key, "transform", _batch_key(batch)),
+            lambda: self._transform(batch) if places is None else self.output.take(places),
+        )
 
     def predict(self, batch: Batch) -> Array:
         """Class codes or cluster numbers."""

@@ -26,7 +26,8 @@ def test_it_opens_whole(path, session):
     saved = json.loads(zipfile.ZipFile(path).read("project.json"))
     opened = project.load(path, session.registry, session.store)
     session.set(opened.pipeline, dict(opened.shown))
-    assert opened.warnings == () and session.plan.faults == {}
+    assert session.plan.faults == {}
+    assert all("has revised" in warning for warning in opened.warnings)
     assert (
         opened.pipeline.nodes.keys()
         == saved["pipeline"]["nodes"].keys()
@@ -40,6 +41,7 @@ def test_it_opens_whole(path, session):
         history = session.plan.steps[id].history()
         same = all(s.spec.version == saved["pipeline"]["nodes"][s.node]["version"] for s in history)
         assert session.status(id).current == same, "only a new version outdates a result"
+        assert same or opened.warnings
 
 
 @each_project

@@ -11,7 +11,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from ...api import UserError
+from ...api import UserError, listing
 from ..atomic import replacing
 from ..inputs import checksum, with_paths
 from ..jobs import Finished
@@ -69,10 +69,16 @@ def _unpack(archive: zipfile.ZipFile, path: Path, registry: Registry, store: Sto
             if linked.stat().st_size <= format.LARGEST_EMBEDDED:
                 del files[name]
 
-    pipeline, used = Pipeline.from_json(manifest.pipeline), set()
+    pipeline, used, revised = Pipeline.from_json(manifest.pipeline), set(), set()
     for node in pipeline.nodes.values():
-        if node.type in registry.nodes:
-            pipeline = pipeline.put(upgraded(node, registry.nodes[node.type]))
+        if spec := registry.nodes.get(node.type):
+            pipeline = pipeline.put(upgraded(node, spec))
+            revised |= {spec.title} if node.version < spec.version else set()
+    if revised and manifest.results:
+        warnings.append(
+            f"This version of Genomix has revised {listing(sorted(revised), 8)}. The saved results "
+            "that stand on that are shown as out of date, until you run them again."
+        )
 
     def locate(name: str) -> str:
         used.add(name)
