@@ -63,11 +63,11 @@ class Geometry:
 
     def dunn(self, clusters: Array) -> float:
         """The least distance between clusters over the largest diameter."""
-        codes = clusters[self.drawn]
-        inside = np.outer(codes >= 0, codes >= 0)
-        same = codes[:, None] == codes
-        diameter = self.distances.max(where=same & inside, initial=0)
-        gap = self.distances.min(where=~same & inside, initial=np.inf)
+        codes, diameter, gap = clusters[self.drawn], 0.0, np.inf
+        for code in np.unique(codes[codes >= 0]):
+            own = self.distances[codes == code]
+            diameter = max(diameter, own.max(axis=0)[codes == code].max())
+            gap = own.min(axis=0)[codes > code].min(initial=gap)
         return float(gap / diameter) if diameter > 0 and np.isfinite(gap) else 0.0
 
     def calinski_harabasz(self, clusters: Array) -> float:

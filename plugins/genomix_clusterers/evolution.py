@@ -20,7 +20,7 @@ from sklearn.base import BaseEstimator
 from genomix_desktop.api import Array, Axis, Context, Lines, Plot, Result, Table, UserError, count
 from genomix_desktop.learning.consensus import largest_first
 from genomix_desktop.learning.differential_evolution import breed
-from genomix_desktop.learning.kmeans import kmeans, nearest_centre, plain, refine
+from genomix_desktop.learning.kmeans import Cloud, cloud_of, nearest_centre, plain
 from genomix_desktop.learning.pca import Components, principal_components
 from genomix_desktop.learning.replay import Fitted
 
@@ -61,29 +61,29 @@ class Settings:
         return self.population or POPULATIONS[values.size > SMALL_TABLE]
 
 
-def evolve(values: Array, clusters: int, settings: Settings) -> Iterator[Generation]:
+def evolve(cloud: Cloud, clusters: int, settings: Settings) -> Iterator[Generation]:
     """Each generation in turn, until the population has settled."""
-    rng, weights = np.random.default_rng([settings.random_state, clusters]), np.ones(len(values))
+    rng = np.random.default_rng([settings.random_state, clusters])
     steps, align = (settings.steps, _matched) if settings.refined else (0, None)
-    population = _first_population(values, clusters, settings, rng)
-    errors = np.array([refine(values, weights, member, steps)[1] for member in population])
+    population = _first_population(cloud, clusters, settings, rng)
+    errors, trials = cloud.refine(population, steps), np.empty_like(population)
     history = []
     while True:
         history.append((errors.min(), errors.mean()))
         yield Generation(population[errors.argmin()].copy(), np.array(history))
         if len(history) > settings.generations or _settled(history, settings):
             return
-        parents = population.copy()
         for place in range(len(population)):
-            trial = breed(parents, place, settings.scale, settings.crossover, rng, align)
-            error = refine(values, weights, trial, steps)[1]
-            if error < errors[place]:
-                population[place], errors[place] = trial, error
+            trials[place] = breed(population, place, settings.scale, settings.crossover, rng, align)
+        trial_errors = cloud.refine(trials, steps)
+        for place in np.flatnonzero(trial_errors < errors):
+            population[place], errors[place] = trials[place], trial_errors[place]
 
 
 def _first_population(
-    values: Array, clusters: int, settings: Settings, rng: np.random.Generator
+    cloud: Cloud, clusters: int, settings: Settings, rng: np.random.Generator
 ) -> Array:
+    values = cloud.values
     shape = (settings.members(values), clusters, values.shape[1])
     if np.prod(shape, dtype=float) > MOST_COORDINATES:
         raise UserError(
@@ -93,8 +93,9 @@ def _first_population(
         )
     if not settings.refined:
         return rng.uniform(values.min(axis=0), values.max(axis=0), shape)
-    seeds = rng.integers(2**31, size=shape[0])
-    return np.array([kmeans(values, clusters, int(seed), 1, 0).centres for seed in seeds])
+    return np.asarray(
+        values[cloud.far_apart(clusters, rng.integers(2**31, size=shape[0]).tolist())]
+    )
 
 
 def _matched(member: Array, target: Array) -> Array:
@@ -150,12 +151,12 @@ class Evolved:
     history: Array
 
     @classmethod
-    def of(cls, values: Array, last: Generation, settings: Settings) -> "Evolved":
-        centres, steps = last.centres.copy(), FINAL_STEPS if settings.refined else 0
-        own, error = refine(values, np.ones(len(values)), centres, steps)
+    def of(cls, cloud: Cloud, last: Generation, settings: Settings) -> "Evolved":
+        steps = FINAL_STEPS if settings.refined else 0
+        centres, own, error = cloud.best_of(np.array([last.centres]), steps)
         clusters = largest_first(own)[own]
         _, examples = np.unique(clusters, return_index=True)
-        return cls(clusters, centres[own[examples]], float(error), last.history)
+        return cls(clusters, centres[own[examples]], error, last.history)
 
 
 @dataclass(eq=False, repr=False)
@@ -170,13 +171,14 @@ class DifferentialEvolution(Settings, BaseEstimator):
         if self.form not in memo:
             memo[self.form] = Frame.of(values, self)
         frame: Frame = memo[self.form]
-        for last in evolve(frame.values, self.clusters, self):
+        cloud = cloud_of(frame.values)
+        for last in evolve(cloud, self.clusters, self):
             number = len(last.history) - 1
             context.progress(number, self.generations, f"generation {number}")
             context.publish(partial(_live, last.history))
             if context.stop_early():
                 break
-        self.found_ = Evolved.of(frame.values, last, self)
+        self.found_ = Evolved.of(cloud, last, self)
         self.labels_, self.centres_ = self.found_.clusters, frame.in_features(self.found_.centres)
         self.members_ = self.members(frame.values)
         return self

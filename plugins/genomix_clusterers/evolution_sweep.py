@@ -1,6 +1,6 @@
 """Differential evolution at every number of clusters, beside K-means and K-medoids."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, TypeAlias
@@ -31,7 +31,7 @@ from genomix_desktop.learning.cluster_scores import (
     Geometry,
     without_small_clusters,
 )
-from genomix_desktop.learning.kmeans import nearest_centre
+from genomix_desktop.learning.kmeans import cloud_of, nearest_centre
 from genomix_desktop.learning.replay import Fitted
 
 from .evolution import Evolved, Frame, Settings, evolve
@@ -87,10 +87,11 @@ class EvolutionSweep(Settings, BaseEstimator):
 
 
 def _evolved(values: Array, settings: Settings, context: Context, clusters: int) -> Evolved:
-    for generation in evolve(values, clusters, settings):
+    cloud = cloud_of(values)
+    for generation in evolve(cloud, clusters, settings):
         context.check()
         last = generation
-    return Evolved.of(values, last, settings)
+    return Evolved.of(cloud, last, settings)
 
 
 def _scores(geometry: Geometry, clusters: Array) -> list[float]:
@@ -162,16 +163,29 @@ def describe(fitted: Fitted, result: Result) -> Result:
 
 def _rivals(model: EvolutionSweep, context: Context) -> Scores:
     """They are only drawn, so a fold or a bootstrap never fits them."""
-    values, seed = model.values_, model.random_state
-    geometry, memo, scores = Geometry(values), dict[Any, Any](), Scores()
-    for done, (_, k) in enumerate(model.scores_):
-        context.progress(done, len(model.scores_), f"K-means and K-medoids, {k} clusters")
-        means = KMeans(k, random_state=seed).fit(values).labels_
-        medoids = KMedoids(k, random_state=seed).fit(values, memo).labels_
-        for method, clusters in zip(METHODS[1:], (means, medoids), strict=True):
+    geometry, counts, scores = Geometry(model.values_), [k for _, k in model.scores_], Scores()
+    # One matrix of distances serves K-medoids at every k.
+    tasks = [(METHODS[2], counts), *((METHODS[1], [k]) for k in counts)]
+    outcomes = context.map(partial(_rival, model.values_, model.random_state, context), tasks)
+    for done, (method, own) in enumerate(tasks):
+        context.progress(done, len(tasks), f"{method}, to compare with")
+        for k, clusters in zip(own, next(outcomes), strict=True):
             if clusters.any():
                 scores[method, k] = _scores(geometry, clusters)
     return dict(sorted(scores.items()))
+
+
+def _rival(
+    values: Array, seed: int, context: Context, task: tuple[str, Sequence[int]]
+) -> list[Array]:
+    (method, counts), memo, partitions = task, dict[Any, Any](), []
+    for k in counts:
+        context.check()
+        if method == METHODS[1]:
+            partitions.append(KMeans(k, random_state=seed).fit(values).labels_)
+        else:
+            partitions.append(KMedoids(k, random_state=seed).fit(values, memo).labels_)
+    return partitions
 
 
 def _verdict(model: EvolutionSweep) -> str:

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, UserError, count
 from genomix_desktop.learning.consensus import largest_first
-from genomix_desktop.learning.kmeans import Partition, kmeans, nearest_centre, plain, refine
+from genomix_desktop.learning.kmeans import cloud_of, nearest_centre
 
 
 def need_samples(who: str, clusters: int, samples: int) -> None:
@@ -32,13 +32,13 @@ class KMeans(BaseEstimator):
 
     def fit(self, values: Array, sample_weight: Array | None = None) -> Self:
         need_samples("K-means", self.clusters, len(values))
-        weights = np.ones(len(values)) if sample_weight is None else plain(sample_weight)
+        cloud = cloud_of(values, sample_weight)
         if self.start_from == "random":
-            found = self._from_random_samples(plain(values), weights)
+            rng, shape = np.random.default_rng(self.random_state), (len(values), self.clusters)
+            starts = np.array([rng.choice(*shape, replace=False) for _ in range(self.starts)])
         else:
-            found = kmeans(
-                values, self.clusters, self.random_state, self.starts, self.steps, weights
-            )
+            starts = cloud.far_apart(self.clusters, [self.random_state], self.starts)
+        found = cloud.best_from(starts, self.steps)
         # A cluster that duplicates left empty is dropped.
         self.labels_ = largest_first(found.clusters)[found.clusters]
         _, examples = np.unique(self.labels_, return_index=True)
@@ -48,12 +48,3 @@ class KMeans(BaseEstimator):
 
     def predict(self, values: Array) -> Array:
         return nearest_centre(values, self.centres_)
-
-    def _from_random_samples(self, values: Array, weights: Array) -> Partition:
-        rng = np.random.default_rng(self.random_state)
-
-        def start() -> Partition:
-            centres = values[rng.choice(len(values), self.clusters, replace=False)]
-            return Partition(centres, *refine(values, weights, centres, self.steps))
-
-        return min((start() for _ in range(self.starts)), key=lambda found: found.squared_error)

@@ -20,6 +20,8 @@ from genomix_desktop.learning.replay import Fitted
 
 from .kmeans import need_samples
 
+CELLS_IN_CACHE = 2**15
+
 
 class KMedoids(BaseEstimator):
     def __init__(
@@ -76,24 +78,61 @@ def _distances(values: Array, others: Array | None, distance: str) -> Array:
 def _greedy_start(distances: Array, clusters: int) -> Array:
     """PAM's own: each medoid is the sample that most shortens the distances to those before it."""
     medoids, nearest = np.empty(clusters, np.int64), np.full(len(distances), np.inf)
+    blocks = np.array_split(distances, min(len(distances), 1 + distances.size // CELLS_IN_CACHE))
     for place in range(clusters):
-        medoids[place] = np.minimum(distances, nearest).sum(axis=1).argmin()
+        totals = [np.minimum(block, nearest).sum(axis=1) for block in blocks]
+        medoids[place] = np.concatenate(totals).argmin()
         nearest = np.minimum(nearest, distances[medoids[place]])
     return medoids
 
 
-@njit(nogil=True, cache=True)
 def _swap(distances: Array, medoids: Array) -> float:
     """Improve the medoids, in place, until no swap helps. Gives the total distance to them."""
-    rows, clusters = len(distances), len(medoids)
+    rows, candidate = len(distances), 0
     own, first, second = np.zeros(rows, np.int64), np.empty(rows), np.empty(rows)
-    removal, change = np.empty(clusters), np.empty(clusters)
-    candidate, idle, total = 0, 0, 0.0
-    while idle < rows:
-        if idle == 0:
-            total = _assign(distances, medoids, own, first, second, removal)
-        gain = 0.0
-        for medoid in range(clusters):
+    while True:
+        _two_nearest(distances, medoids, own, first, second)
+        removal, total = np.bincount(own, second - first, len(medoids)), float(first.sum())
+        candidate, leaving = _next_swap(
+            distances, candidate, own, first, second, total, removal, np.empty(len(medoids))
+        )
+        if leaving < 0:
+            return total
+        medoids[leaving], candidate = candidate, candidate + 1
+
+
+@njit(nogil=True, cache=True)
+def _two_nearest(distances: Array, medoids: Array, own: Array, first: Array, second: Array) -> None:
+    """Each row's nearest medoid, and its distances from the nearest two."""
+    for row in range(own.shape[0]):
+        first[row] = second[row] = np.inf
+        for medoid in range(medoids.shape[0]):
+            distance = distances[medoids[medoid], row]
+            if distance < first[row]:
+                own[row], first[row], second[row] = medoid, distance, first[row]
+            elif distance < second[row]:
+                second[row] = distance
+
+
+@njit(nogil=True, cache=True)
+def _next_swap(
+    distances: Array,
+    start: int,
+    own: Array,
+    first: Array,
+    second: Array,
+    total: float,
+    removal: Array,
+    change: Array,
+) -> tuple[int, int]:
+    """The first row from `start` that gains by replacing a medoid, and that medoid; or else -1.
+
+    `removal` is what the loss of each medoid would cost.
+    """
+    rows = own.shape[0]
+    for turn in range(start, start + rows):
+        candidate, gain, leaving = turn % rows, 0.0, 0
+        for medoid in range(removal.shape[0]):
             change[medoid] = removal[medoid]
         for row in range(rows):
             distance = distances[candidate, row]
@@ -102,30 +141,12 @@ def _swap(distances: Array, medoids: Array) -> float:
                 change[own[row]] += first[row] - second[row]
             elif distance < second[row]:
                 change[own[row]] += distance - second[row]
-        leaving = change.argmin()
-        idle += 1
+        for medoid in range(removal.shape[0]):
+            if change[medoid] < change[leaving]:
+                leaving = medoid
         if gain - change[leaving] > 1e-10 * (total + removal[leaving]):
-            medoids[leaving], idle = candidate, 0
-        candidate = (candidate + 1) % rows
-    return total
-
-
-@njit(nogil=True, cache=True)
-def _assign(
-    distances: Array, medoids: Array, own: Array, first: Array, second: Array, removal: Array
-) -> float:
-    """Each row's two nearest medoids, and what the loss of each medoid would cost."""
-    first[:], second[:], removal[:] = np.inf, np.inf, 0.0
-    for medoid in range(len(medoids)):
-        for row in range(len(own)):
-            distance = distances[medoids[medoid], row]
-            if distance < first[row]:
-                own[row], first[row], second[row] = medoid, distance, first[row]
-            elif distance < second[row]:
-                second[row] = distance
-    for row in range(len(own)):
-        removal[own[row]] += second[row] - first[row]
-    return float(first.sum())
+            return candidate, leaving
+    return start, -1
 
 
 def describe(fitted: Fitted, result: Result) -> Result:

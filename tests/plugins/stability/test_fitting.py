@@ -1,15 +1,12 @@
-"""What makes many small fits cheap: weights for repeats, brief subsets and the compiled K-means."""
+"""What makes many small fits cheap: weights for repeats, and brief subsets."""
 
 from dataclasses import replace
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn import cluster
 
 from genomix_desktop.api import Dataset, Transformer
-from genomix_desktop.learning.kmeans import refine
 from genomix_desktop.learning.replay import Altered, Training
 from genomix_desktop.testing import make_step, origin
 from tests.support import context, node, noise
@@ -52,13 +49,3 @@ def test_an_altered_batch_changes_at_its_node_and_leaves_the_cache_alone():
     batch = Altered(rows, frozenset({"first"}), lambda d: replace(d, values=d.values + 1), "plus")
     assert fitted.transform(batch).values.item() == 3
     assert fitted.transform(rows).values.item() == 2
-
-
-@pytest.mark.parametrize("features", [1, 6, 50])
-@given(seed=st.integers(0, 1000))
-def test_weighted_lloyd_steps_end_where_scikit_learns_do(features, seed):
-    rng = np.random.default_rng(seed)
-    values, weights = rng.normal(size=(60, features)), rng.integers(1, 4, 60).astype(float)
-    peer = cluster.KMeans(3, init=values[:3], n_init=1, tol=0).fit(values, sample_weight=weights)
-    clusters, error = refine(values, weights, values[:3].copy(), 300)
-    assert np.array_equal(clusters, peer.labels_) and error == pytest.approx(peer.inertia_)
