@@ -5,6 +5,8 @@ experiments with respect to biological variation".
 """
 
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from scipy import special
@@ -20,6 +22,7 @@ CENTRE = 0.1
 """The dispersions tried are CENTRE × 2 to the power of each step."""
 FEWEST_READS = 5
 MOST_HALVINGS = 10
+_SPLINE = CubicSpline(STEPS, np.eye(len(STEPS))).c
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +44,9 @@ def likelihood_ratio_test(counts: Array, sizes: Array, y: Array, context: Contex
     used = counts.sum(axis=0) >= FEWEST_READS
     if not used.any():
         raise UserError(f"No feature has {FEWEST_READS} reads in all, too few for any test.")
-    profile = np.sum([each.profile(CENTRE * 2**STEPS) for each in classes], axis=0)[used]
+    profile = reduce(iadd, (each.profile(CENTRE * 2**STEPS) for each in classes))[used]
     common = float(_best_dispersion(profile.sum(axis=0, keepdims=True))[0])
-    abundance = np.log2(MILLION * everyone.fit(np.full(len(used), common), prior=2)[0])
+    abundance = np.log2(MILLION * everyone.rates(np.full(len(used), common), prior=2))
 
     shared = _local_means(abundance[used], profile)
     trend = _best_dispersion(shared)
@@ -51,11 +54,8 @@ def likelihood_ratio_test(counts: Array, sizes: Array, y: Array, context: Contex
     trended[used] = trend
 
     # The more alike the genes scatter around the trend, the more each is drawn towards it.
-    fits = [each.fit(trended) for each in classes]
-    deviance = np.sum([deviance for _, deviance in fits], axis=0)
-    freedom = np.sum(
-        [(fit[0] > 0) * (len(each.rows) - 1) for fit, each in zip(fits, classes, strict=True)], 0
-    )
+    deviance = np.sum([each.deviance(trended) for each in classes], axis=0)
+    freedom = np.sum([counts[each.rows].any(axis=0) * (len(each.rows) - 1) for each in classes], 0)
     variances = deviance / np.maximum(freedom, 1)
     prior_freedom, _ = variance_prior(variances[used], freedom[used], abundance[used])
     dispersion = trended.copy()
@@ -63,27 +63,27 @@ def likelihood_ratio_test(counts: Array, sizes: Array, y: Array, context: Contex
         pull = prior_freedom / (len(y) - len(classes))
         dispersion[used] = _best_dispersion(profile + pull * shared)
 
-    apart = np.sum([each.fit(dispersion)[1] for each in classes], axis=0)
-    ratio = np.maximum(everyone.fit(dispersion)[1] - apart, 0)
-    means = np.log2([MILLION * each.fit(dispersion, prior=0.125)[0] for each in classes])
+    apart = np.sum([each.likelihood(dispersion) for each in classes], axis=0)
+    ratio = 2 * np.maximum(apart - everyone.likelihood(dispersion), 0)
+    means = np.log2([MILLION * each.rates(dispersion, prior=0.125) for each in classes])
     p_values = special.chdtrc(len(classes) - 1, ratio)
     return CountTest(ratio, p_values, means, abundance, common, trended, dispersion)
 
 
 def _best_dispersion(profile: Array) -> Array:
     """Where a cubic spline through each row is highest, next to the row's highest point."""
-    basis = CubicSpline(STEPS, np.eye(len(STEPS))).c
-    top = profile.argmax(axis=1)
-    profile = profile - profile.max(axis=1, keepdims=True)
-    best, height = STEPS[top], np.zeros(len(top))
-    for piece in range(len(STEPS) - 1):
-        rows = np.flatnonzero((top == piece) | (top == piece + 1))
-        cubic, square, linear, constant = basis[:, piece] @ profile[rows].T
-        with np.errstate(invalid="ignore", divide="ignore"):
-            at = linear / (np.sqrt(square**2 - 3 * cubic * linear) - square)
-            value = ((cubic * at + square) * at + linear) * at + constant
-        better = (at > 0) & (at < 1) & (value > height[rows])
-        best[rows[better]], height[rows[better]] = STEPS[piece] + at[better], value[better]
+    tops = profile.argmax(axis=1)
+    best, height = STEPS[tops], np.zeros(len(tops))
+    for top in np.unique(tops):
+        rows = np.flatnonzero(tops == top)
+        below = profile[rows] - profile[rows, top, None]
+        for piece in range(max(0, top - 1), min(top + 1, len(STEPS) - 1)):
+            cubic, square, linear, constant = _SPLINE[:, piece] @ below.T
+            with np.errstate(invalid="ignore", divide="ignore"):
+                at = linear / (np.sqrt(square**2 - 3 * cubic * linear) - square)
+                value = ((cubic * at + square) * at + linear) * at + constant
+            better = (at > 0) & (at < 1) & (value > height[rows])
+            best[rows[better]], height[rows[better]] = STEPS[piece] + at[better], value[better]
     return np.asarray(CENTRE * 2**best)
 
 
@@ -96,8 +96,9 @@ def _local_means(abundance: Array, profile: Array) -> Array:
     def add_knot(at: float) -> float:
         distance = np.abs(abundance - at)
         reach = max(float(np.partition(distance, near - 1)[near - 1]), 1e-9)
-        closeness = 1 - np.minimum(distance / reach, 1) ** 3
-        weight = closeness**3 if closeness.any() else distance <= reach
+        far = np.minimum(distance / reach, 1)
+        closeness = 1 - far * far * far
+        weight = closeness * closeness * closeness if closeness.any() else distance <= reach
         means[at] = weight @ profile / weight.sum()
         return reach
 
@@ -111,5 +112,12 @@ def _local_means(abundance: Array, profile: Array) -> Array:
     low, high = float(abundance.min()), float(abundance.max())
     halve(low, high, (add_knot(low), add_knot(high)), 0)
     knots = sorted(means)
-    columns = np.array([means[knot] for knot in knots]).T
-    return np.column_stack([np.interp(abundance, knots, column) for column in columns])
+    rows, place = (
+        np.array([means[k] for k in knots]),
+        np.interp(abundance, knots, range(len(knots))),
+    )
+    before = place.astype(int)
+    local = np.diff(rows, axis=0, append=rows[-1:])[before]
+    local *= (place - before)[:, None]
+    local += rows[before]
+    return local
