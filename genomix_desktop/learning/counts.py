@@ -14,6 +14,7 @@ from ..api import Array, UserError, listing
 
 MILLION = 1e6
 RATIO_TRIM, ABUNDANCE_TRIM = 0.3, 0.05
+MANY_FEATURES = 100_000
 LARGEST_LOGARITHM = 25
 """No gene has 2^25 reads, and a real library has some gene with more than 25."""
 
@@ -79,40 +80,70 @@ class Tmm:
 
 
 def _typical_sample(counts: Array, totals: Array) -> int:
-    read = counts.any(axis=0)
-    upper = np.array([np.quantile(sample[read], 0.75) for sample in counts]) / totals
+    unread = np.count_nonzero(~counts.any(axis=0))
+    upper = np.array([_upper_quartile(sample, unread) for sample in counts]) / totals
     if np.median(upper) == 0:
         # In sparse data the quartile says nothing: take the sample that covers most features.
         return int(np.argmax([np.sqrt(sample).sum() for sample in counts]))
     return int(np.argmin(np.abs(upper - upper.mean())))
 
 
+def _upper_quartile(sample: Array, unread: int) -> float:
+    """Among the features that some sample has read. The others are the lowest here too."""
+    place, beyond = divmod(unread + 0.75 * (len(sample) - unread - 1), 1)
+    top = np.partition(sample, int(place))[int(place) :]
+    return float(top[0] + beyond * (top[1:].min() - top[0]) if beyond else top[0])
+
+
 def _factor(sample: Array, reference: Array) -> float:
     total, reference_total = sample.sum(dtype=float), reference.sum()
-    both = np.flatnonzero((sample > 0) & (reference > 0))
-    ours, theirs = sample[both].astype(float), reference[both]
+    ours, theirs, times = _pairs(sample, reference)
     share, reference_share = ours / total, theirs / reference_total
     ratio = np.log2(share / reference_share)
-    if not len(both) or np.abs(ratio).max() < 1e-6:
+    if not len(times) or np.abs(ratio).max() < 1e-6:
         return 1.0
     abundance = np.log2(share) + np.log2(reference_share)
-    kept = np.flatnonzero(_middle(ratio, RATIO_TRIM) & _middle(abundance, ABUNDANCE_TRIM))
+    middle = _middle(ratio, times, RATIO_TRIM) & _middle(abundance, times, ABUNDANCE_TRIM)
+    kept = np.flatnonzero(middle)
     variance = 1 / ours[kept] - 1 / total + 1 / theirs[kept] - 1 / reference_total
     if not len(kept) or variance.min() <= 0:
         return 1.0
-    return float(2 ** np.average(ratio[kept], weights=1 / variance))
+    weights = times[kept] / variance
+    return float(2 ** (ratio[kept] @ weights / weights.sum()))
 
 
-def _middle(values: Array, trim: float) -> Array:
+def _pairs(sample: Array, reference: Array) -> tuple[Array, Array, Array]:
+    """The counts of the features that both have read, and how many features each pair stands for.
+
+    Millions of windows hold only some thousands of different pairs of whole numbers.
+    """
+    ours, theirs, times = sample, reference, np.broadcast_to(1, len(sample))
+    if len(sample) > MANY_FEATURES and is_whole(sample) and is_whole(reference):
+        base = reference.max() + 1
+        keys, times = np.unique(sample * base + reference, return_counts=True)
+        ours, theirs = np.divmod(keys, base)
+    both = np.flatnonzero((ours > 0) & (theirs > 0))
+    return ours[both].astype(float), theirs[both].astype(float), times[both]
+
+
+def is_whole(counts: Array) -> bool:
+    return bool((np.rint(counts) == counts).all())
+
+
+def _middle(values: Array, times: Array, trim: float) -> Array:
     """The values whose average rank survives trimming this share from each end."""
-    ordered, cut = np.sort(values), int(len(values) * trim)
-    low, high = ordered[cut], ordered[-cut - 1]
+    every = values.repeat(times)
+    cut = int(len(every) * trim)
+    every.partition(cut)
+    low = every[cut]
+    every[cut:].partition(-cut - 1)
+    high = every[-cut - 1]
 
     def rank(value: float) -> float:
-        return float(ordered.searchsorted(value) + ordered.searchsorted(value, "right") + 1) / 2
+        return float(times @ (values < value) + times @ (values <= value) + 1) / 2
 
     above = values >= low if rank(low) >= cut + 1 else values > low
-    below = values <= high if rank(high) <= len(values) - cut else values < high
+    below = values <= high if rank(high) <= len(every) - cut else values < high
     return np.asarray(above & below)
 
 

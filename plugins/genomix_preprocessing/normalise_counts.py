@@ -1,7 +1,7 @@
 """TMM with log-CPM, quantile and voom normalisation, learned on the training samples."""
 
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from genomix_desktop.api import (
 )
 from genomix_desktop.learning.counts import (
     Tmm,
+    is_whole,
     library_sizes,
     log_cpm,
     refuse_logarithms,
@@ -46,25 +47,28 @@ class NormaliseCounts(OneToOneFeatureMixin, BaseEstimator):
         counts: Array,
         features: pd.DataFrame | None = None,
         samples: pd.DataFrame | None = None,
+        memo: dict[Any, Any] | None = None,
     ) -> Self:
+        memo = {} if memo is None else memo
         self.method_ = self.method
         if self.method == "quantile_or_voom":
             self.method_ = "voom" if _all_protein_coding(features) else "quantile"
         self.totals_ = library_sizes(counts, None if samples is None else samples.index.to_numpy())
         refuse_logarithms(counts)
-        self.tmm_ = Tmm.of(counts, self.totals_)
+        if "tmm" not in memo:
+            memo["tmm"] = Tmm.of(counts, self.totals_)
+        self.tmm_: Tmm = memo["tmm"]
         if self.method_ == "quantile":
             self.curve_ = np.zeros(counts.shape[1])
             for sample, size in zip(counts, self.tmm_.sizes, strict=True):
-                ordered = np.sort(sample)
-                self.curve_ += (
-                    ordered if self.quantiles_of == "counts" else self._log(ordered, size)
-                )
+                levels, ties, _ = _tally(sample)
+                values = levels if self.quantiles_of == "counts" else self._log(levels, size)
+                self.curve_ += values.repeat(ties)
             self.curve_ /= len(counts)
         return self
 
-    def fit_transform(self, counts: Array, **tables: pd.DataFrame) -> Array:
-        return self.fit(counts, **tables)._normalised(counts, self.tmm_.sizes)
+    def fit_transform(self, counts: Array, **extras: Any) -> Array:
+        return self.fit(counts, **extras)._normalised(counts, self.tmm_.sizes)
 
     def transform(self, counts: Array) -> Array:
         totals = library_sizes(counts)
@@ -84,12 +88,20 @@ class NormaliseCounts(OneToOneFeatureMixin, BaseEstimator):
         return log_cpm(sample.astype(float), size, self.tmm_.sizes.mean())
 
     def _at_ranks(self, sample: Array) -> Array:
-        """The curve at each value's average rank. Only the distinct counts are sorted."""
-        codes, _ = pd.factorize(sample, sort=True)
-        ties = np.bincount(codes)
+        """The curve at each value's average rank."""
+        _, ties, codes = _tally(sample)
         twice_rank = 2 * np.cumsum(ties) - ties - 1
         levels = (self.curve_[twice_rank // 2] + self.curve_[(twice_rank + 1) // 2]) / 2
         return np.asarray(levels[codes])
+
+
+def _tally(sample: Array) -> tuple[Array, Array, Array]:
+    """Levels in rising order, how many features are at each, and each feature's level."""
+    if sample.max() < len(sample) and is_whole(sample):
+        codes, levels = sample.astype(np.intp), np.arange(int(sample.max()) + 1)
+    else:
+        codes, levels = pd.factorize(sample, sort=True)
+    return levels, np.bincount(codes), codes
 
 
 def _all_protein_coding(features: pd.DataFrame | None) -> bool:
