@@ -50,8 +50,7 @@ class RandomForest(Probabilistic):
         for grown in range(0, self.trees, at_once):
             context.check()
             roots = min(at_once, self.trees - grown)
-            nodes = _grow(*data, roots, self.smallest_leaf, rng)
-            self.parts_.append(Trees(roots, *(column.copy() for column in nodes)))
+            self.parts_.append(_grow(*data, roots, self.smallest_leaf, rng))
         return self
 
     def predict_proba(self, values: Array) -> Array:
@@ -77,7 +76,6 @@ def _levels(values: Array) -> Array:
     return levels
 
 
-@njit(nogil=True, cache=True)
 def _grow(
     values: Array,
     levels: Array,
@@ -86,25 +84,56 @@ def _grow(
     roots: int,
     smallest_leaf: int,
     rng: np.random.Generator,
-) -> tuple[Array, Array, Array, Array]:
+) -> Trees:
+    """The arrays are made here because allocating them in a kernel doubles its time to compile."""
     features, samples = levels.shape
-    room, used = 2 * samples * roots, roots
-    feature, left = np.zeros(room, np.int32), np.zeros(room, np.int32)
-    threshold, shares = np.zeros(room), np.zeros((room, classes))
-    candidates, tries = np.arange(features), max(1, int(features**0.5))
-    rows, order = np.empty(samples, np.int64), np.empty(samples, np.int64)
-    starts, below = np.empty(LEVELS + 1, np.int64), np.empty(classes)
+    room = 2 * samples * roots
+    feature, left = np.zeros((2, room), np.int32)
+    nodes = feature, np.zeros(room), left, np.zeros((room, classes))
+    used = _fill(
+        *(values, levels, y, roots, smallest_leaf, max(1, int(features**0.5)), rng, *nodes),
+        *(np.arange(features), *np.empty((2, samples), int), np.empty((samples, 3), int)),
+        *(np.empty(LEVELS + 1, int), np.empty(samples), np.empty(classes)),
+    )
+    return Trees(roots, *(column[:used].copy() for column in nodes))
+
+
+@njit(nogil=True, cache=True)
+def _fill(
+    values: Array,
+    levels: Array,
+    y: Array,
+    roots: int,
+    smallest_leaf: int,
+    tries: int,
+    rng: np.random.Generator,
+    feature: Array,
+    threshold: Array,
+    left: Array,
+    shares: Array,
+    candidates: Array,
+    rows: Array,
+    order: Array,
+    waiting: Array,
+    starts: Array,
+    weights: Array,
+    below: Array,
+) -> int:
+    """Grows the trees into the four arrays of a `Trees`, and gives the number of nodes."""
+    (features, samples), classes, used = levels.shape, len(below), roots
     for root in range(roots):
-        weights, drawn = np.zeros(samples), 0
+        for row in range(samples):
+            weights[row] = 0
+        drawn = 0
         for _ in range(samples):
             row = int(rng.random() * samples)
             if not weights[row]:
                 rows[drawn] = row
                 drawn += 1
             weights[row] += 1
-        waiting = [(root, 0, drawn)]
-        while waiting:
-            node, start, end = waiting.pop()
+        waiting[0, 0], waiting[0, 1], waiting[0, 2], top = root, 0, drawn, 0
+        while top >= 0:
+            node, start, end = waiting[top, 0], waiting[top, 1], waiting[top, 2]
             here, totals, weight = rows[start:end], shares[node], 0.0
             for row in here:
                 totals[y[row]] += weights[row]
@@ -132,13 +161,19 @@ def _grow(
                 low, high = -np.inf, np.inf
                 for i in range(len(here)):
                     here[i], value = order[i], values[order[i], feature[node]]
-                    low, high = (max(low, value), high) if i < cut else (low, min(high, value))
+                    if i < cut and value > low:
+                        low = value
+                    elif i >= cut and value < high:
+                        high = value
                 middle = low / 2 + high / 2
                 threshold[node], left[node] = middle if middle < high else low, used
-                waiting.append((used, start, start + cut))
-                waiting.append((used + 1, start + cut, end))
+                waiting[top, 0], waiting[top, 2] = used, start + cut
+                top += 1
+                waiting[top, 0], waiting[top, 1], waiting[top, 2] = used + 1, start + cut, end
                 used += 2
-    return feature[:used], threshold[:used], left[:used], shares[:used]
+            else:
+                top -= 1
+    return used
 
 
 @njit(nogil=True, cache=True)
@@ -152,7 +187,8 @@ def _sort(rows: Array, level: Array, order: Array, starts: Array) -> None:
                 place -= 1
             order[place] = rows[i]
         return
-    starts[:] = 0
+    for i in range(LEVELS + 1):
+        starts[i] = 0
     for row in rows:
         starts[level[row] + 1] += 1
     for i in range(LEVELS):

@@ -11,12 +11,12 @@ import numpy as np
 
 from genomix_desktop.api import Array
 
-from .splits import LARGEST_MINIMUM, NEARLY, Sorted, best_cuts, best_feature, entropy_table
+from .splits import LARGEST_MINIMUM, NEARLY, Sorted, best_test
 
 Cases: TypeAlias = int
 
-NARROW_FROM = 200
-"""With more samples than this, a small node gets a sorted order of its own."""
+NARROW_FROM = 80
+"""With more samples than this, a node with under two thirds of them hands on its own order."""
 
 
 class Cut(NamedTuple):
@@ -85,9 +85,8 @@ class Grower:
             return known
         shoot, order = self.leaf(cases), order or self.sorted
         if shoot.size >= 2 * self.fewest and max(shoot.counts) < NEARLY * shoot.size:
-            if order.values.shape[1] > max(NARROW_FROM, 3 * shoot.size):
-                order = order.narrowed(self.members(cases))
-            if cut := self._best_cut(shoot, order, trust):
+            cut, order = self._best_cut(shoot, order, trust)
+            if cut:
                 low = self.grow(cases & cut.below, training_size, order)
                 high = self.grow(cases & ~cut.below, training_size, order)
                 if low.errors + high.errors < NEARLY * shoot.errors:
@@ -103,14 +102,12 @@ class Grower:
         high = self.refill(shoot.sides[1], cases & ~shoot.cut.below)
         return self.leaf(cases).split(shoot.cut, low, high)
 
-    def _best_cut(self, leaf: Shoot, order: Sorted, trust: float) -> Cut | None:
+    def _best_cut(self, leaf: Shoot, order: Sorted, trust: float) -> tuple[Cut | None, Sorted]:
         tenth = -(-leaf.size // (10 * len(self.classes)))
         least = max(self.fewest, min(LARGEST_MINIMUM, tenth))
         member, counts = self.members(leaf.cases), np.array(leaf.counts)
-        gains, entropies, midpoints = best_cuts(
-            order.values, order.samples, member, self.y, counts, least, entropy_table(len(self.y))
-        )
-        feature = best_feature(gains, entropies, leaf.size, trust)
+        narrow = order.values.shape[1] > max(NARROW_FROM, 1.5 * leaf.size)
+        feature, midpoint, order = best_test(order, member, self.y, counts, least, trust, narrow)
         if feature < 0:
-            return None
-        return Cut(feature, cases_of(self.column(feature) <= midpoints[feature]))
+            return None, order
+        return Cut(feature, cases_of(self.column(feature) <= midpoint)), order

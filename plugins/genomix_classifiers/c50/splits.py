@@ -33,10 +33,6 @@ class Sorted:
         columns.sort(axis=1)
         return cls(columns, samples)
 
-    def narrowed(self, member: Array) -> "Sorted":
-        kept, shape = member[self.samples], (len(self.values), -1)
-        return Sorted(self.values[kept].reshape(shape), self.samples[kept].reshape(shape))
-
 
 @cache
 def entropy_table(samples: int) -> tuple[Array, int, float]:
@@ -56,23 +52,59 @@ def entropy_table(samples: int) -> tuple[Array, int, float]:
     return (np.arange(samples + 1) * logs) << free, free, scale * 2**free
 
 
+def best_test(
+    order: Sorted, member: Array, y: Array, counts: Array, least: int, trust: float, narrow: bool
+) -> tuple[int, float, Sorted]:
+    """The feature to test (-1 for none), its midpoint, and the order for the branches to read.
+
+    With `narrow` that order holds these cases alone. Arrays are made here because allocating them
+    in a kernel doubles its time to compile.
+    """
+    features, n = len(order.values), int(counts.sum())
+    room = (features * n if narrow else n) + 1
+    values, samples = np.empty(room, np.float32), np.empty(room, np.uint32)
+    gains, entropies, midpoints = np.zeros((3, features), np.float32)
+    _best_cuts(
+        *(order.values, order.samples, member, y, counts, least, *entropy_table(len(y))),
+        *(values, samples, n * narrow, gains, entropies, midpoints),
+        *np.empty((2, n), np.int64),
+        *np.empty((2, len(counts)), np.uint32),
+    )
+    feature = _best_feature(gains, entropies, n, trust)
+    if narrow:
+        order = Sorted(values[:-1].reshape(features, n), samples[:-1].reshape(features, n))
+    return feature, midpoints[feature], order
+
+
 @njit(nogil=True, cache=True, error_model="numpy")
-def best_cuts(
+def _best_cuts(
     values: Array,
     samples: Array,
     member: Array,
     y: Array,
     counts: Array,
     least: int,
-    table: tuple[Array, int, float],
-) -> tuple[Array, Array, Array]:
-    """Each feature's best cut: its gain after the charge, its split entropy and its midpoint."""
-    features, width = values.shape
-    xlogx, free, unit = table
-    n = counts.sum()
+    xlogx: Array,
+    free: int,
+    unit: float,
+    own_values: Array,
+    own_samples: Array,
+    stride: int,
+    gains: Array,
+    entropies: Array,
+    midpoints: Array,
+    change: Array,
+    sides: Array,
+    first: Array,
+    cursor: Array,
+) -> None:
+    """Each feature's best cut: its gain after the charge, its split entropy and its midpoint.
+
+    The members' own order is written out on the way, `stride` places apart for each feature.
+    """
+    (features, width), n = values.shape, len(sides)
     # Moving a class's next case to the low side changes the entropy by an amount known beforehand.
-    first, change = np.empty(len(counts), np.uint32), np.empty(n, np.int64)
-    sides, at, mixed = np.empty(n, np.int64), 0, 0
+    at = mixed = 0
     for code in range(len(counts)):
         first[code], size = at, counts[code]
         mixed += xlogx[size]
@@ -82,25 +114,23 @@ def best_cuts(
             sides[at] = xlogx[at + 1] + xlogx[n - at - 1] + at
             at += 1
 
-    gains, entropies = np.zeros(features, np.float32), np.ones(features, np.float32)
-    midpoints = np.zeros(features, np.float32)
-    ours, classes = np.empty(n + 1, np.float32), np.empty(n + 1, np.uint32)
     # Unsigned positions spare every access a test for a negative index.
-    cursor, one, start = first.copy(), np.uint64(1), np.uint64(least - 1)
+    one, start = np.uint64(1), np.uint64(least - 1)
     for feature in range(features):
+        ours, cases = own_values[feature * stride :], own_samples[feature * stride :]
         filled = np.uint64(0)
         for place in range(np.uint64(width)):
             sample = samples[feature, place]
-            ours[filled], classes[filled] = values[feature, place], y[sample]
+            ours[filled], cases[filled] = values[feature, place], sample
             filled += np.uint64(member[sample])
         for code in range(len(counts)):
             cursor[code] = first[code]
         running, lowest, cuts = -mixed, NO_CUT, 0
         for place in range(start):
-            running += change[cursor[classes[place]]]
-            cursor[classes[place]] += 1
+            running += change[cursor[y[cases[place]]]]
+            cursor[y[cases[place]]] += 1
         for place in range(start, np.uint64(n - least)):
-            moved = classes[place]
+            moved = y[cases[place]]
             running += change[cursor[moved]]
             cursor[moved] += 1
             distinct = int(ours[place] < ours[place + one])
@@ -115,11 +145,10 @@ def best_cuts(
             entropies[feature] = (xlogx[n] - sides[best] + best) / (unit * n)
             middle = (below + above) / np.float32(2)
             midpoints[feature] = middle if middle < above else below
-    return gains, entropies, midpoints
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
-def best_feature(gains: Array, entropies: Array, n: int, trust: float) -> int:
+def _best_feature(gains: Array, entropies: Array, n: int, trust: float) -> int:
     """The highest gain ratio among features of at least average gain; -1 if none gains anything.
 
     With many cases `trust` in the average falls, and the cost of naming a feature takes its place.

@@ -1,7 +1,7 @@
 from genomix_desktop.api import Citation, Classifier, ClassifierParams, Range, count, param
 
 
-class ForestParams(ClassifierParams):
+class RandomForestParams(ClassifierParams):
     trees: int = param(100, "Trees", "More are steadier, and slower.", ge=1, span=Range(50, 500))
     smallest_leaf: int = param(
         1,
@@ -21,7 +21,7 @@ RANDOM_FOREST = Classifier(
     title="Random forest",
     help="Lets many decision trees vote, each grown on part of the samples and features.",
     code="genomix_classifiers.random_forest:RandomForest",
-    params=ForestParams,
+    params=RandomForestParams,
     version=2,
     needs=("memo", "context"),
     icon="forest",
