@@ -5,19 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..api import Array, Estimator, Step, UserError
-from .folds import Fold, make_folds
+from .folds import make_folds
 from .replay import Training
 
 CHOOSING_FOLDS = 3
 MOST_LUCK = 2.0
 """In standard errors. Many candidates are mostly alike, so their number overstates their luck."""
 _SIMPLEST_FIRST = ("ridge", "logistic", "svm", "knn")
-
-
-def inner_folds(training: Training) -> list[Fold]:
-    return training.remember(
-        ("inner folds",), lambda: make_folds(training, CHOOSING_FOLDS, training.labelled)
-    )
 
 
 def out_of_fold(training: Training, score: Callable[[Training, Array], Array]) -> Array:
@@ -27,7 +21,7 @@ def out_of_fold(training: Training, score: Callable[[Training, Array], Array]) -
     """
     table = training.cohort.table
     scores = np.full((len(table), len(table.classes)), 1 / len(table.classes))
-    for train, test in inner_folds(training):
+    for train, test in make_folds(training, CHOOSING_FOLDS, training.labelled):
         try:
             scores[test] = score(training.inner(train), test)
         except UserError:

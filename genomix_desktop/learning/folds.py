@@ -71,7 +71,12 @@ def _numbers(
             "Add more samples."
         )
     rng = np.random.default_rng([training.seed, len(rows), repeat])
-    return assign_folds(training.cohort.table.y[rows], relatives, min(folds, families), rng, room)
+    return training.remember(
+        ("folds", rows.tobytes(), folds, repeat, np.asarray(room).tobytes()),
+        lambda: assign_folds(
+            training.cohort.table.y[rows], relatives, min(folds, families), rng, room
+        ),
+    )
 
 
 def families_by_class(y: Array, relatives: Array, classes: int) -> Array:

@@ -39,9 +39,7 @@ class Svm(Probabilistic):
         self.gamma_ = 1 / (self.width**2 * (lengths.mean() or 1.0))
         by_products = values.shape[1] > MANY_FEATURES and len(y) <= MOST_FOR_PRODUCTS
         if by_products:
-            if ("products", self.standardise) not in memo:
-                memo["products", self.standardise] = placed @ placed.T
-            inputs = self._kernel(memo["products", self.standardise], lengths, lengths)
+            inputs = self._kernel(self._products(memo), lengths, lengths)
         self.model_ = SVC(
             C=self.c,
             kernel="precomputed" if by_products else self.kernel,
@@ -61,14 +59,24 @@ class Svm(Probabilistic):
         support = 1 / np.exp(np.clip(-self.slope_ * margins, -500, 500)).sum(axis=2)
         return np.asarray(support / support.sum(axis=1, keepdims=True))
 
+    def _products(self, memo: Memo) -> Array:
+        """Of all training rows. They are kept for other settings only if the data is the larger:
+        else they are quick to redo, and those of every fold would fill the memory."""
+        placed, key = self.frame_.training, ("products", self.standardise)
+        if len(placed) > placed.shape[1]:
+            return np.asarray(placed @ placed.T)
+        if key not in memo:
+            memo[key] = placed @ placed.T
+        return np.array(memo[key])
+
     def _kernel(self, products: Array, first: Array, second: Array) -> Array:
-        """From the products of two sets of rows, and the squared lengths of each."""
-        if self.kernel == "linear":
-            return products
-        exponent: Array = products * (2 * self.gamma_)
-        exponent -= self.gamma_ * first[:, None]
-        exponent -= self.gamma_ * second
-        return np.asarray(np.exp(exponent, out=exponent))
+        """In place of the products of two sets of rows, given the squared lengths of each."""
+        if self.kernel == "rbf":
+            products *= 2 * self.gamma_
+            products -= self.gamma_ * first[:, None]
+            products -= self.gamma_ * second
+            np.exp(products, out=products)
+        return products
 
     def _margins(self, placed: Array) -> Array:
         """For each sample, how far each class is ahead of each other.
