@@ -1,6 +1,7 @@
 """Every template on data at the edge: a result, or a message that names the cause."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -46,6 +47,19 @@ VARIANTS = [
 ]
 
 
+def results_of(steps):
+    """Of the node `result`, and of those that explain it."""
+    shared = context()
+    last = run(steps["result"], shared)
+    later = [
+        replace(step, inputs={**step.inputs, port: (last,)})
+        for step in steps.values()
+        for port, wired in step.inputs.items()
+        if wired == (steps["result"],)
+    ]
+    return [last.result(), *(run(step, shared).result() for step in later)]
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("data", VARIANTS)
 @pytest.mark.parametrize("name", registry().templates)
@@ -53,16 +67,16 @@ def test_a_template_gives_a_result_or_names_the_cause(name, data):
     if registry().templates[name].lacks(variant(data).about()):
         return
     try:
-        result = run(template(name, variant(data), QUICKLY.get(name))["result"], context()).result()
+        results = results_of(template(name, variant(data), QUICKLY.get(name)))
     except UserError as error:
         # A message of our own, not a library's exception passed on.
         assert " failed: " not in str(error), error
         assert "could not work out" not in str(error)
         assert data not in ("missing and infinite", "negative values"), error
         return
-    assert not re.search(r"\b(nan|inf)\b", f"{result.finding} {result.summary}", re.IGNORECASE)
-    if (
-        data in ("constant", "three samples", "a class of one")
-        and "balanced_accuracy" in result.figures
-    ):
-        assert result.tone != "good"
+    for result in results:
+        said = " ".join((result.finding, result.summary, *result.notes))
+        assert not re.search(r"\b(nan|inf)\b", said, re.IGNORECASE)
+    hopeless = data in ("constant", "three samples", "a class of one")
+    if hopeless and "balanced_accuracy" in results[0].figures:
+        assert results[0].tone != "good"

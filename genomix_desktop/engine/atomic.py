@@ -2,7 +2,8 @@
 
 import glob
 import os
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,13 +18,14 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         # Of a save that was killed. If it is still going on, it fails and says so.
         with suppress(OSError):
             leftover.unlink()
-    handle, draft = tempfile.mkstemp(prefix=f".{path.name}.", suffix=".part", dir=path.parent)
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
-        with os.fdopen(handle, "wb") as file:
+        with draft.open("xb") as file:
+            with suppress(OSError):  # There may be no old file, or no modes on this disk.
+                shutil.copymode(path, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.chmod(draft, path.stat().st_mode if path.exists() else 0o644)
-        os.replace(draft, path)
+        draft.replace(path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)

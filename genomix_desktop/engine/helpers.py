@@ -85,6 +85,13 @@ class Helpers:
             if seat.calling and seat.worker:
                 seat.worker.kill()
 
+    def dismiss(self) -> None:
+        """Give their memory back. The next long map starts new ones."""
+        for seat in self._seats:
+            if seat.worker:
+                seat.worker.close()
+        self._seats, self._spent = [], 0.0
+
     def _assist(self, seat: _Seat, share: _Share, settings: JobSettings) -> None:
         if share.over.wait(max(JOIN_AFTER, START_AFTER - self._spent)) or not share.waiting:
             return

@@ -19,6 +19,9 @@ from .cluster import ClusterFault
 from .job_context import this_process
 from .processes import Order, Report
 
+HELPERS_WAIT = 300
+"""Seconds without a job after which the helpers go: each holds hundreds of megabytes."""
+
 _PR_SET_PDEATHSIG = 1
 _WARM = ("pandas", "genomix_desktop.learning.perform")
 _SOON_NEEDED = ("numba", "genomix_desktop.learning.overview", "sklearn.svm", "sklearn.linear_model")
@@ -55,7 +58,11 @@ def serve() -> None:
         # A waiting worker uses its time. A helper is given its first task at once, and never does.
         while spare and inbox.empty():
             import_module(spare.pop(0))
-        order, payload = inbox.get()
+        try:
+            order, payload = inbox.get(timeout=HELPERS_WAIT)
+        except queue.Empty:
+            context.helpers.dismiss()
+            order, payload = inbox.get()
         spare.clear()
         try:
             if order == "task":

@@ -44,7 +44,9 @@ def _rows(table: Table, guard: bool) -> Iterator[tuple[object, ...]]:
         values = column.tolist()
         if column.dtype.kind == "f":
             return [None if math.isnan(value) else value for value in values]
-        return [*map(_as_text, values)] if guard and column.dtype.kind == "U" else list(values)
+        if guard and column.dtype.kind in "UO":
+            return [_as_text(value) if isinstance(value, str) else value for value in values]
+        return list(values)
 
     yield tuple(_as_text(name) if guard else name for name in table.columns)
     for start in range(0, len(table), _ROWS_AT_ONCE):

@@ -9,6 +9,8 @@ import psutil
 import pytest
 
 from genomix_desktop.api import Range
+from genomix_desktop.engine import helpers
+from genomix_desktop.engine.processes import JobSettings
 from genomix_desktop.engine.settings import with_range, with_values
 from tests.support import ROOT, finished, pipeline, write_table
 
@@ -136,6 +138,17 @@ def test_other_branches_go_on_beside_a_hang_and_stop_ends_it(session, tmp_path):
 def test_a_helper_that_is_killed_changes_no_result(session, tmp_path):
     finished(session, pipeline(EXAMPLE, trouble("helper dies", tmp_path / "gate")))
     assert session.status("trouble").result.figures["squares"] == str([n * n for n in range(10)])
+
+
+def test_dismissed_helpers_are_gone_and_new_ones_come(monkeypatch):
+    monkeypatch.setattr(helpers, "START_AFTER", 0)
+    team, before = helpers.Helpers(), set(psutil.Process().children())
+    for _ in range(2):
+        naps = team.map(time.sleep, [0.1] * 3, JobSettings(cores=2), lambda: None)
+        assert len(list(naps)) == 3
+        assert len(set(psutil.Process().children()) - before) == 1
+        team.dismiss()
+        assert set(psutil.Process().children()) <= before
 
 
 def test_a_search_stopped_early_is_partial_and_runs_again(session):

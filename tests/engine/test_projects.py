@@ -158,6 +158,17 @@ def test_saving_again_keeps_an_input_that_was_deleted_meanwhile(
     assert elsewhere.status("kmeans").current
 
 
+def test_a_project_is_as_private_as_the_users_other_files_and_stays_so(saved, session, tmp_path):
+    before, path = os.umask(0o077), tmp_path / "private.genomix"
+    try:
+        save(session, path)
+    finally:
+        os.umask(before)
+    assert path.stat().st_mode & 0o777 == 0o600
+    save(session, path)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_pipeline_exported_without_data_has_none(saved, session):
     bare = project.without_data(session.pipeline, session.registry)
     save(session, saved, pipeline=bare.pipeline, shown=bare.shown)
