@@ -1,10 +1,12 @@
-"""Differential evolution, DE/rand/1/bin: the step that the clusterer and the optimizer share."""
+"""Differential evolution, DE/rand/1/bin: the step that the clusterer and the optimizer share, and
+its two settings."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from ..api import Array
+from ..api import Array, param
 
 
 def breed(
@@ -28,3 +30,13 @@ def breed(
     from_donor = rng.random(own.shape) < crossover
     from_donor.flat[rng.integers(own.size)] = True
     return np.asarray(np.where(from_donor, a + scale * (b - c), own))
+
+
+def step_size(**hints: Any) -> Any:
+    help = "How much of the difference between two members is added to a third."
+    return param(0.5, "Step size (F)", help, gt=0, le=2, **hints)
+
+
+def crossover_rate(**hints: Any) -> Any:
+    help = "The share of a trial's values that are new; the rest are its parent's."
+    return param(0.9, "Crossover rate", help, ge=0, le=1, **hints)

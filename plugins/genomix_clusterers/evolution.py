@@ -18,13 +18,12 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Axis, Context, Lines, Plot, Result, Table, UserError, count
-from genomix_desktop.learning.consensus import largest_first
 from genomix_desktop.learning.differential_evolution import breed
 from genomix_desktop.learning.kmeans import Cloud, cloud_of, nearest_centre, plain
 from genomix_desktop.learning.pca import Components, principal_components
 from genomix_desktop.learning.replay import Fitted
 
-from .kmeans import need_samples
+from .partitions import by_size, need_samples
 
 SMALL_TABLE = 20_000
 """Up to this many values, trials cost so little that the automatic population is the larger."""
@@ -154,9 +153,7 @@ class Evolved:
     def of(cls, cloud: Cloud, last: Generation, settings: Settings) -> "Evolved":
         steps = FINAL_STEPS if settings.refined else 0
         centres, own, error = cloud.best_of(np.array([last.centres]), steps)
-        clusters = largest_first(own)[own]
-        _, examples = np.unique(clusters, return_index=True)
-        return cls(clusters, centres[own[examples]], error, last.history)
+        return cls(*by_size(own, centres), error, last.history)
 
 
 @dataclass(eq=False, repr=False)

@@ -15,7 +15,7 @@ from genomix_desktop.api import Array, Context, UserError, count
 from genomix_desktop.learning.consensus import largest_first
 from genomix_desktop.learning.kmeans import kmeans
 
-from .kmeans import need_samples
+from .partitions import need_samples
 
 VARIANCE_FLOOR = 1e-6
 STARTS = 3
@@ -55,10 +55,12 @@ class Mixture:
             squared += (precisions * self.means**2).sum(axis=1, keepdims=True)
         else:
             scales = np.diagonal(self.whitening, axis1=1, axis2=2)
-            squared = np.empty((len(self.means), len(values)))
-            for index, mean in enumerate(self.means):
-                white = self.whitening[index % len(self.whitening)] @ (values.T - mean[:, None])
-                squared[index] = np.einsum("ij,ij->j", white, white)
+            squared, tied = np.empty((len(self.means), len(values))), len(self.whitening) == 1
+            for index, mean in enumerate(self.whitening @ self.means[:, :, None]):
+                if index == 0 or not tied:
+                    white = self.whitening[index] @ values.T
+                gaps = white - mean
+                squared[index] = np.einsum("ij,ij->j", gaps, gaps)
         return np.asarray(
             (np.log(self.weights) + np.log(scales).sum(axis=1))[:, None] - squared / 2
         )

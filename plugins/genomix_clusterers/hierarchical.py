@@ -14,7 +14,7 @@ from genomix_desktop.learning.consensus import largest_first
 from genomix_desktop.learning.dendrogram import dendrogram_plot
 from genomix_desktop.learning.replay import Fitted
 
-from .kmeans import need_samples
+from .partitions import need_samples
 
 
 class Hierarchical(BaseEstimator):

@@ -5,16 +5,10 @@ from typing import Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from genomix_desktop.api import Array, UserError, count
-from genomix_desktop.learning.consensus import largest_first
+from genomix_desktop.api import Array
 from genomix_desktop.learning.kmeans import cloud_of, nearest_centre
 
-
-def need_samples(who: str, clusters: int, samples: int) -> None:
-    if clusters > samples:
-        raise UserError(
-            f"{who} cannot make {clusters} clusters of {count(samples, 'sample')}. Ask for fewer."
-        )
+from .partitions import by_size, need_samples
 
 
 class KMeans(BaseEstimator):
@@ -39,10 +33,7 @@ class KMeans(BaseEstimator):
         else:
             starts = cloud.far_apart(self.clusters, [self.random_state], self.starts)
         found = cloud.best_from(starts, self.steps)
-        # A cluster that duplicates left empty is dropped.
-        self.labels_ = largest_first(found.clusters)[found.clusters]
-        _, examples = np.unique(self.labels_, return_index=True)
-        self.centres_ = found.centres[found.clusters[examples]]
+        self.labels_, self.centres_ = by_size(found.clusters, found.centres)
         self.squared_error_ = found.squared_error
         return self
 

@@ -14,11 +14,10 @@ from sklearn.metrics import pairwise_distances
 
 from genomix_desktop.api import Array, Result, Table
 from genomix_desktop.learning.capacity import need_pairwise_memory
-from genomix_desktop.learning.consensus import largest_first
 from genomix_desktop.learning.kmeans import plain
 from genomix_desktop.learning.replay import Fitted
 
-from .kmeans import need_samples
+from .partitions import by_size, need_samples
 
 CELLS_IN_CACHE = 2**15
 
@@ -50,10 +49,7 @@ class KMedoids(BaseEstimator):
         medoids = np.sort(drawn[starts[int(np.argmin(costs))]])
 
         apart = _distances(values, values[medoids], self.distance)
-        own = apart.argmin(axis=1)
-        self.labels_ = largest_first(own)[own]
-        _, examples = np.unique(self.labels_, return_index=True)
-        self.medoids_ = medoids[own[examples]]
+        self.labels_, self.medoids_ = by_size(apart.argmin(axis=1), medoids)
         self.centres_, self.total_distance_ = values[self.medoids_], float(apart.min(axis=1).sum())
         return self
 

@@ -16,7 +16,7 @@ from genomix_desktop.learning.eigen import in_blocks, leading_eigenvectors
 from genomix_desktop.learning.kmeans import kmeans
 from genomix_desktop.learning.neighbours import squared_distances
 
-from .kmeans import need_samples
+from .partitions import need_samples
 
 WEAKEST = -100.0
 """The logarithm of the weakest link. With none at all, an outlier's walk would be undefined."""

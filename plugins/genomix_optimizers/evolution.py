@@ -8,21 +8,20 @@ from genomix_desktop.api import Array, Config
 from genomix_desktop.learning.differential_evolution import breed
 from genomix_desktop.learning.space import Proposal, Space, Trial, identity
 
+from .trial_limit import TrialLimit
+
 ATTEMPTS = 10
 """After this many trials that were all tried before, a place gets a random new configuration."""
 
 
-class EvolutionSearch:
+class EvolutionSearch(TrialLimit):
     """Trial t competes for place t modulo the population, so the history is all its state."""
 
     def __init__(
         self, trials: int = 60, population: int = 8, scale: float = 0.5, crossover: float = 0.9
     ) -> None:
-        self.trials, self.population = trials, population
-        self.scale, self.crossover = scale, crossover
-
-    def planned(self, space: Space) -> int:
-        return int(min(self.trials, space.size))
+        super().__init__(trials)
+        self.population, self.scale, self.crossover = population, scale, crossover
 
     def propose(
         self, space: Space, history: Sequence[Trial], rng: np.random.Generator

@@ -11,7 +11,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from genomix_desktop.api import Array, Choice, Config
-from genomix_desktop.learning.space import Proposal, Space, Trial, untried
+from genomix_desktop.learning.space import Proposal, Space, Trial, identity, untried
+
+from .trial_limit import TrialLimit
 
 Promise = Callable[[Array], Array]
 """The expected improvement at each snapped point."""
@@ -23,21 +25,19 @@ CLIMBERS = 5
 """Local search sets out from this many of the best trials, then of the best candidates."""
 
 
-class ModelBased(ABC):
+class ModelBased(TrialLimit, ABC):
     steps: tuple[float, ...]
     """How far each round of local search looks, as a share of every range."""
 
     def __init__(self, trials: int = 30) -> None:
-        self.trials = trials
+        super().__init__(trials)
+        self._points: dict[object, Array] = {}
 
     @abstractmethod
     def promise(
         self, space: Space, points: Array, losses: Array, rng: np.random.Generator
     ) -> Promise | None:
         """Model the losses (0 is the best so far, 1 the worst); None asks for a random trial."""
-
-    def planned(self, space: Space) -> int:
-        return int(min(self.trials, space.size))
 
     def propose(
         self, space: Space, history: Sequence[Trial], rng: np.random.Generator
@@ -57,7 +57,7 @@ class ModelBased(ABC):
         self, space: Space, history: Sequence[Trial], rng: np.random.Generator
     ) -> list[Config]:
         losses = _losses(history)
-        points = np.array([space.encode(trial.config) for trial in history])
+        points = np.array([self._point(space, trial.config) for trial in history])
         promise = self.promise(space, points, losses, rng) if losses.any() else None
         if promise is None:
             return []
@@ -70,6 +70,13 @@ class ModelBased(ABC):
             starts = candidates[np.argsort(-values, kind="stable")[:CLIMBERS]]
         ranked = np.nan_to_num(candidates[np.argsort(-values, kind="stable")])
         return untried(map(space.decode, ranked), (trial.config for trial in history), 1)
+
+    def _point(self, space: Space, config: Config) -> Array:
+        """Encoded once: the whole history is wanted again for every proposal."""
+        key = identity(config)
+        if key not in self._points:
+            self._points[key] = space.encode(config)
+        return self._points[key]
 
 
 def _spread_out(space: Space, wanted: int, rng: np.random.Generator) -> list[Config]:

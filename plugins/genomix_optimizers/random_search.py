@@ -6,14 +6,10 @@ import numpy as np
 
 from genomix_desktop.learning.space import Proposal, Space, Trial
 
+from .trial_limit import TrialLimit
 
-class RandomSearch:
-    def __init__(self, trials: int = 30) -> None:
-        self.trials = trials
 
-    def planned(self, space: Space) -> int:
-        return int(min(self.trials, space.size))
-
+class RandomSearch(TrialLimit):
     def propose(
         self, space: Space, history: Sequence[Trial], rng: np.random.Generator
     ) -> Sequence[Proposal]:

@@ -119,6 +119,8 @@ def _with_comparison(
 def _comparison_plot(names: Sequence[str], slots: Array, scores: Array, score: str) -> Plot:
     title, groups = "Ways to build the ensemble", Groups.of(names, tuple(dict.fromkeys(names)))
     if len(groups.names) == len(names):
-        return bar_chart(title, names, np.nan_to_num(scores), score, page="Strategies")
+        scored = np.isfinite(scores)
+        shown = [name for name, has_score in zip(names, scored, strict=True) if has_score]
+        return bar_chart(title, shown, scores[scored], score, page="Strategies")
     layers = Lines(slots, scores, groups), Points(slots, scores, groups)
     return Plot(title, layers, Axis("members a method", whole=True), Axis(score), "Strategies")

@@ -2,16 +2,10 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from genomix_desktop.api import (
-    DATA,
-    Citation,
-    Clusterer,
-    ClustererParams,
-    Params,
-    Range,
-    count,
-    param,
-)
+from genomix_desktop.api import DATA, Citation, Clusterer, Params, Range, param
+from genomix_desktop.learning.differential_evolution import crossover_rate, step_size
+
+from .cluster_count import ClusterCountParams
 
 PAPER = Citation(
     "Differential Evolution Model for Identification of Most Influenced Gene in Brest Cancer Data",
@@ -33,22 +27,8 @@ class _Breeding(Params):
         "Refined matches the parents' centres and gives each trial a few K-means steps. "
         "Plain is the paper's, and finds much worse clusters.",
     )
-    scale: float = param(
-        0.5,
-        "Step size (F)",
-        "How much of the difference between two members is added to a third.",
-        gt=0,
-        le=2,
-        span=Range(0.3, 1),
-    )
-    crossover: float = param(
-        0.9,
-        "Crossover rate",
-        "The share of a trial's values that are new; the rest are its parent's.",
-        ge=0,
-        le=1,
-        span=Range(0.1, 1),
-    )
+    scale: float = step_size(span=Range(0.3, 1))
+    crossover: float = crossover_rate(span=Range(0.1, 1))
     population: int | None = param(
         None,
         "Population",
@@ -75,12 +55,6 @@ class _Breeding(Params):
         ge=0,
         advanced=True,
         when={"form": ("refined",)},
-    )
-
-
-class _OneCount(ClustererParams):
-    clusters: int = param(
-        3, "Clusters", "How many groups to form.", ge=2, le=1000, span=Range(2, 10), searched=True
     )
 
 
@@ -112,9 +86,8 @@ class _EveryCount(Params):
 
 
 # A form lists the fields of the last base first.
-class EvolutionParams(_Breeding, _OneCount):
-    def summary(self) -> str:
-        return count(self.clusters, "cluster")
+class EvolutionParams(_Breeding, ClusterCountParams):
+    pass
 
 
 class SweepParams(_Breeding, _EveryCount):
@@ -145,8 +118,8 @@ EVOLUTION_SWEEP = Clusterer(
     title="Evolution sweep",
     help="Runs differential evolution for every number of clusters, draws three quality indices "
     "beside those of K-means and K-medoids, and suggests how many clusters to keep.",
-    code="genomix_clusterers.evolution_sweep:EvolutionSweep",
-    describe="genomix_clusterers.evolution_sweep:describe",
+    code="genomix_clusterers.sweep.estimator:EvolutionSweep",
+    describe="genomix_clusterers.sweep.result:describe",
     params=SweepParams,
     inputs=(DATA,),
     icon="chart-line",

@@ -1,12 +1,11 @@
 from typing import Literal
 
-from genomix_desktop.api import Choice, Citation, Clusterer, ClustererParams, Range, count, param
+from genomix_desktop.api import Choice, Citation, Clusterer, Range, count, param
+
+from .cluster_count import ClusterCountParams
 
 
-class GaussianMixtureParams(ClustererParams):
-    clusters: int = param(
-        3, "Clusters", "How many groups to form.", ge=2, le=1000, span=Range(2, 10), searched=True
-    )
+class GaussianMixtureParams(ClusterCountParams):
     covariance: Literal["full", "tied", "diagonal", "spherical"] = param(
         "full",
         "Covariance",

@@ -1,12 +1,11 @@
 from typing import Literal
 
-from genomix_desktop.api import Choice, Citation, Clusterer, ClustererParams, Range, count, param
+from genomix_desktop.api import Choice, Citation, Clusterer, Range, param
+
+from .cluster_count import ClusterCountParams
 
 
-class KMeansParams(ClustererParams):
-    clusters: int = param(
-        3, "Clusters", "How many groups to form.", ge=2, le=1000, span=Range(2, 10), searched=True
-    )
+class KMeansParams(ClusterCountParams):
     start_from: Literal["k-means++", "random"] = param(
         "k-means++",
         "Start from",
@@ -30,9 +29,6 @@ class KMeansParams(ClustererParams):
         span=Range(10, 500, log=True),
         advanced=True,
     )
-
-    def summary(self) -> str:
-        return count(self.clusters, "cluster")
 
 
 KMEANS = Clusterer(

@@ -1,12 +1,11 @@
 from typing import Literal
 
-from genomix_desktop.api import Choice, Citation, Clusterer, ClustererParams, Range, count, param
+from genomix_desktop.api import Choice, Citation, Clusterer, param
+
+from .cluster_count import ClusterCountParams
 
 
-class KMedoidsParams(ClustererParams):
-    clusters: int = param(
-        3, "Clusters", "How many groups to form.", ge=2, le=1000, span=Range(2, 10), searched=True
-    )
+class KMedoidsParams(ClusterCountParams):
     distance: Literal["euclidean", "manhattan", "correlation"] = param(
         "euclidean",
         "Distance",
@@ -28,9 +27,6 @@ class KMedoidsParams(ClustererParams):
         ge=10,
         advanced=True,
     )
-
-    def summary(self) -> str:
-        return count(self.clusters, "cluster")
 
 
 KMEDOIDS = Clusterer(

@@ -1,12 +1,11 @@
 from typing import Literal
 
-from genomix_desktop.api import Citation, Clusterer, ClustererParams, Range, count, param
+from genomix_desktop.api import Citation, Clusterer, Range, param
+
+from .cluster_count import ClusterCountParams
 
 
-class SpectralParams(ClustererParams):
-    clusters: int = param(
-        3, "Clusters", "How many groups to form.", ge=2, le=1000, span=Range(2, 10), searched=True
-    )
+class SpectralParams(ClusterCountParams):
     reach: Literal["local", "fixed"] = param(
         "local",
         "Reach",
@@ -32,9 +31,6 @@ class SpectralParams(ClustererParams):
         when={"reach": ("fixed",)},
         advanced=True,
     )
-
-    def summary(self) -> str:
-        return count(self.clusters, "cluster")
 
 
 SPECTRAL = Clusterer(

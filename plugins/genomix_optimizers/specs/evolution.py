@@ -1,4 +1,5 @@
 from genomix_desktop.api import Citation, Optimizer, Params, count, param
+from genomix_desktop.learning.differential_evolution import crossover_rate, step_size
 
 
 class EvolutionSearchParams(Params):
@@ -8,22 +9,8 @@ class EvolutionSearchParams(Params):
     population: int = param(
         8, "Population", "How many settings evolve together. The first are random.", ge=4, le=1000
     )
-    scale: float = param(
-        0.5,
-        "Step size (F)",
-        "How much of the difference between two members is added to a third.",
-        gt=0,
-        le=2,
-        advanced=True,
-    )
-    crossover: float = param(
-        0.9,
-        "Crossover rate",
-        "The share of a trial's values that are new; the rest are its parent's.",
-        ge=0,
-        le=1,
-        advanced=True,
-    )
+    scale: float = step_size(advanced=True)
+    crossover: float = crossover_rate(advanced=True)
 
     def summary(self) -> str:
         return count(self.trials, "trial")

@@ -1,0 +1,1 @@
+"""Differential evolution at every number of clusters, beside K-means and K-medoids."""

@@ -1,0 +1,64 @@
+"""Differential evolution at every number of clusters, as one estimator."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+from sklearn.base import BaseEstimator
+
+from genomix_desktop.api import Array, Context, UserError, count
+from genomix_desktop.learning.cluster_scores import Geometry
+from genomix_desktop.learning.kmeans import cloud_of, nearest_centre
+
+from ..evolution import Evolved, Frame, Settings, evolve
+from ..partitions import need_samples
+from .plots import live
+from .scores import METHODS, Scores, scores_of, suggest
+
+
+@dataclass(eq=False, repr=False)
+class EvolutionSweep(Settings, BaseEstimator):
+    fewest: int = 2
+    most: int = 10
+    clusters: int | None = None
+    smallest_cluster: float = 0.02
+
+    def fit(self, values: Array, context: Context | None = None) -> Self:
+        need_samples("The sweep", max(self.fewest, self.clusters or 0), len(values))
+        context, frame = context or Context(), Frame.of(values, self)
+        # With every sample in a cluster of its own, the indices mean nothing.
+        most = max(self.fewest, min(self.most, len(values) - 1))
+        counts = sorted({*range(self.fewest, most + 1), self.clusters or most})
+        geometry, evolved, scores = Geometry(frame.values), dict[int, Evolved](), Scores()
+        outcomes = context.map(partial(_evolved, frame.values, replace(self), context), counts)
+        for done, (k, found) in enumerate(zip(counts, outcomes, strict=True), 1):
+            evolved[k] = found
+            if len(found.centres) > 1:
+                scores[METHODS[0], k] = scores_of(geometry, found.clusters)
+                context.publish(partial(live, evolved, scores))
+            context.progress(done, len(counts), f"{count(k, 'cluster')} done")
+            if scores and k >= (self.clusters or 0) and context.stop_early():
+                break
+        if not scores:
+            why = "all samples are the same. Check the steps before it"
+            plain = "one centre took every sample. Use the refined form"
+            raise UserError(f"The sweep found no clusters: {why if self.refined else plain}.")
+
+        self.evolved_, self.scores_, self.values_ = evolved, scores, frame.values
+        partitions = {k: evolved[k].clusters for _, k in scores}
+        self.suggestion_ = suggest(geometry, partitions, self.smallest_cluster)
+        self.k_ = self.clusters or self.suggestion_.clusters
+        self.labels_ = evolved[self.k_].clusters
+        self.centres_ = frame.in_features(evolved[self.k_].centres)
+        return self
+
+    def predict(self, values: Array) -> Array:
+        return nearest_centre(values, self.centres_)
+
+
+def _evolved(values: Array, settings: Settings, context: Context, clusters: int) -> Evolved:
+    cloud = cloud_of(values)
+    for generation in evolve(cloud, clusters, settings):
+        context.check()
+        last = generation
+    return Evolved.of(cloud, last, settings)

@@ -1,0 +1,53 @@
+"""The sweep's scores and convergence, drawn."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from genomix_desktop.api import Axis, Groups, Lines, Mark, Plot, Points, Result, count
+from genomix_desktop.learning.cluster_scores import LOWER_IS_BETTER, TITLES
+
+from ..evolution import Evolved
+from .scores import INDICES, METHODS, Scores
+
+PAGES = {"silhouette": "Overview", "dunn": "Other indices", "davies_bouldin": "Other indices"}
+
+
+def live(evolved: Mapping[int, Evolved], scores: Scores) -> Result:
+    plots = (score_plot(scores, 0), convergence_plot(evolved, "Overview"))
+    return Result(f"Evolving. Done up to {count(max(evolved), 'cluster')}.", plots=plots)
+
+
+def score_plot(scores: Scores, column: int, chosen: int | None = None) -> Plot:
+    # Differential evolution is drawn last, so that it shows where K-means finds the same.
+    rows = sorted(scores, key=lambda row: (-METHODS.index(row[0]), row[1]))
+    counts, values = np.array([k for _, k in rows]), np.array([scores[row][column] for row in rows])
+    groups = Groups.of([method for method, _ in rows], METHODS)
+    hover = np.array([f"{method}, k = {k}" for method, k in rows])
+    layers: list[Mark] = [
+        Lines(counts, values, groups),
+        Points(counts, values, groups, names=hover),
+    ]
+    if chosen:
+        ends = np.array([values.min(), values.max()])
+        mark = Lines(np.full(2, chosen), ends, name="chosen", ink="muted", dashed=True, width=1)
+        layers.insert(0, mark)
+    name = INDICES[column] if column < len(INDICES) else ""
+    label = TITLES.get(name, "squared error")
+    better = "lower" if name in ("", *LOWER_IS_BETTER) else "higher"
+    title = f"{label[0].upper()}{label[1:]} ({better} is better)"
+    x = Axis("clusters (k)", whole=True)
+    return Plot(title, tuple(layers), x, Axis(label), PAGES.get(name, "Convergence"))
+
+
+def convergence_plot(evolved: Mapping[int, Evolved], page: str = "Convergence") -> Plot:
+    bests = [found.history[:, 0] for found in evolved.values()]
+    excess = [100 * (best - best[-1]) / (best[-1] or 1) for best in bests]
+    codes = np.repeat(np.arange(len(bests)), [len(best) for best in bests])
+    lines = Lines(
+        np.concatenate([np.arange(len(best)) for best in bests]),
+        np.concatenate(excess),
+        Groups(codes, tuple(f"k = {k}" for k in evolved)),
+    )
+    axes = Axis("generation", whole=True), Axis("% above the last squared error")
+    return Plot("Convergence of the best member", (lines,), *axes, page)
