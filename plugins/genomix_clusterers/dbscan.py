@@ -46,12 +46,13 @@ class Dbscan(BaseEstimator):
         values = memo["values"]
         width = -(-self.neighbours // BLOCK) * BLOCK
         if width not in memo:
-            memo[width] = np.sort(_distances(values, values, width)[0], axis=1)
-        self.reach_: Array = memo[width][:, self.neighbours - 1]
+            memo[width] = _distances(values, values, width)
+        distances, neighbours = memo[width]
+        self.reach_: Array = np.sort(distances, axis=1)[:, self.neighbours - 1].copy()
         from_data = np.quantile(self.reach_, self.core_share, method="inverted_cdf")
         self.radius_ = float(from_data if self.radius_from == "data" else self.radius)
         self.values_, self.core_ = values, self.reach_ <= self.radius_ * ROUNDING
-        clusters = _grow(values, self.core_, (self.radius_ * ROUNDING) ** 2)
+        clusters = _clusters(values, self.core_, distances, neighbours, self.radius_ * ROUNDING)
         self.labels_ = largest_first(clusters)[clusters]
         return self
 
@@ -70,13 +71,26 @@ def _distances(known: Array, new: Array, neighbours: int) -> tuple[Array, Array]
     return np.column_stack([np.linalg.norm(new - known[rows], axis=1) for rows in found.T]), found
 
 
+def _clusters(
+    values: Array, core: Array, distances: Array, neighbours: Array, radius: float
+) -> Array:
+    """Numbered by their first cores. A sample that several clusters reach joins the first."""
+    rows, cores = len(values), int(core.sum())
+    clusters, grown = np.full(rows, rows), np.full(cores, -1)
+    _grow(values[core], radius**2, grown, np.arange(cores), np.empty(cores, np.int64))
+    clusters[core] = grown
+    # Any other sample has so few within the radius that all of them are among its neighbours.
+    reaching = np.where(distances[~core] <= radius, clusters[neighbours[~core]], rows)
+    clusters[~core] = reaching.min(axis=1)
+    return np.where(clusters < rows, clusters, -1)
+
+
 @njit(nogil=True, cache=True, fastmath=True)
-def _grow(values: Array, core: Array, squared_radius: float) -> Array:
-    rows = len(values)
-    clusters, free, stack = np.full(rows, -1), np.arange(rows), np.empty(rows, np.int64)
-    found, left = 0, rows
-    for seed in range(rows):
-        if clusters[seed] >= 0 or not core[seed]:
+def _grow(cores: Array, squared_radius: float, clusters: Array, free: Array, stack: Array) -> None:
+    """Give cores within reach of each other one number. `free` lists those that have none yet."""
+    found, left = 0, cores.shape[0]
+    for seed in range(cores.shape[0]):
+        if clusters[seed] >= 0:
             continue
         stack[0], height = seed, 1
         while height:
@@ -84,18 +98,16 @@ def _grow(values: Array, core: Array, squared_radius: float) -> Array:
             centre, place = stack[height], 0
             while place < left:
                 other, squared = free[place], 0.0
-                for column in range(values.shape[1]):
-                    squared += (values[centre, column] - values[other, column]) ** 2
+                for column in range(cores.shape[1]):
+                    gap = cores[centre, column] - cores[other, column]
+                    squared += gap * gap
                 if squared > squared_radius:
                     place += 1
                     continue
                 left -= 1
-                clusters[other], free[place] = found, free[left]
-                if core[other]:
-                    stack[height] = other
-                    height += 1
+                clusters[other], free[place], stack[height] = found, free[left], other
+                height += 1
         found += 1
-    return clusters
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
