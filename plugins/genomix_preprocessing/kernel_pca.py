@@ -3,7 +3,9 @@
 One decomposition serves every width that a search tries.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -21,7 +23,8 @@ ROUNDING = 1e-12
 """Variance under this share of the kernel's size is rounding error."""
 UNLIKE = 1e-6
 """A radial kernel this small says nothing about how near two samples are."""
-ROWS_AT_ONCE = 2000
+CELLS_AT_ONCE = 2**18
+"""Of a kernel with new rows: so few stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -56,26 +59,49 @@ def _unit_rows(values: Array) -> Array:
     return np.asarray(values / np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-300))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Decomposition:
-    kernel: Kernel
-    known: Array
+    expand: Callable[[Array], Array]
+    """Rows as what the axes weigh: their kernel with each known row, or else plain features."""
     mean: Array
-    """Each known row's mean kernel with the others."""
     axes: Array
-    """One column a component. Each sums to 0, so a new row's own mean kernel cancels."""
+    """One column a component."""
     scores: Array
     variances: Array
+    _latest: tuple[Array, Array] | None = None
 
     def project(self, values: Array, width: int) -> Array:
-        parts = np.split(values.astype(float), range(ROWS_AT_ONCE, len(values), ROWS_AT_ONCE))
-        centred = (self.kernel.between(part, self.known) - self.mean for part in parts)
-        return np.vstack([matrix @ self.axes[:, :width] for matrix in centred])
+        # Each width of a search asks for the same rows. Only read-only ones surely are the same.
+        if self._latest is None or self._latest[0] is not values or values.flags.writeable:
+            rows = max(64, CELLS_AT_ONCE // len(self.axes))
+            parts = np.split(values.astype(float), range(rows, len(values), rows))
+            projected = [(self.expand(part) - self.mean) @ self.axes for part in parts]
+            self._latest = values, np.vstack(projected)
+        return self._latest[1][:, :width].copy()
 
 
 def decompose(values: Array, weights: Array, kernel: Kernel, width: int) -> Decomposition:
-    need_pairwise_memory("Kernel PCA", len(values), 2)
     values, shares = np.asarray(values, dtype=float), weights / weights.sum()
+    plain = kernel.name in ("linear", "cosine") and values.shape[1] < len(values)
+    return (_of_features if plain else _of_pairs)(values, shares, kernel, width)
+
+
+def _of_features(values: Array, shares: Array, kernel: Kernel, width: int) -> Decomposition:
+    """A kernel that is a product of rows needs no matrix of all pairs."""
+    expand = _unit_rows if kernel.name == "cosine" else np.asarray
+    rows, roots = expand(values), np.sqrt(shares)[:, None]
+    # Going from the first row leaves a constant feature at exactly 0.
+    mean = rows[0] + shares @ (rows - rows[0])
+    weighted = (rows - mean) * roots
+    size = 1.0 if kernel.name == "cosine" else ((rows - mean) ** 2).sum(axis=1).max()
+    variances, axes = _real_components(weighted.T @ weighted, width, size, kernel)
+    vectors = weighted @ axes
+    signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(variances))])
+    return Decomposition(expand, mean, axes * signs, vectors * signs / roots, variances)
+
+
+def _of_pairs(values: Array, shares: Array, kernel: Kernel, width: int) -> Decomposition:
+    need_pairwise_memory("Kernel PCA", len(values), 2)
     matrix = kernel.between(values, values)
     size = max(matrix.max(), -matrix.min())
     isolated = kernel.name == "rbf" and np.count_nonzero(matrix > UNLIKE) < 1.5 * len(values)
@@ -86,17 +112,22 @@ def decompose(values: Array, weights: Array, kernel: Kernel, width: int) -> Deco
     matrix -= (mean - mean @ shares)[:, None]
     matrix *= roots
     matrix *= roots[:, None]
-    if not matrix.any():
+    variances, vectors = _real_components(matrix, width, size, kernel)
+    axes = vectors * roots[:, None] / np.sqrt(variances)
+    # With each axis summing to 0, a new row's own mean kernel cancels.
+    axes -= np.outer(shares, axes.sum(axis=0))
+    scores = vectors * np.sqrt(variances) / roots[:, None]
+    return Decomposition(partial(kernel.between, second=values), mean, axes, scores, variances)
+
+
+def _real_components(matrix: Array, width: int, size: float, kernel: Kernel) -> tuple[Array, Array]:
+    if not (np.isfinite(size) and matrix.any()):
         raise _cannot_compare(kernel)
     variances, vectors = leading_eigenvectors(matrix, width)
     real = variances > ROUNDING * size
     if not real.any():
         raise _cannot_compare(kernel)
-    variances, vectors = variances[real], vectors[:, real]
-    axes = vectors * roots[:, None] / np.sqrt(variances)
-    axes -= np.outer(shares, axes.sum(axis=0))
-    scores = vectors * np.sqrt(variances) / roots[:, None]
-    return Decomposition(kernel, values, mean, axes, scores, variances)
+    return variances[real], vectors[:, real]
 
 
 def _cannot_compare(kernel: Kernel) -> UserError:

@@ -59,8 +59,12 @@ class Nmf(BaseEstimator):
     def transform(self, values: Array) -> Array:
         """Each sample's best amounts. A new sample may lie below zero where no known one did."""
         basis, triangle = np.linalg.qr(self.parts_.T)
-        steps = 30 * len(triangle)
-        return np.array([nnls(triangle, row, maxiter=steps)[0] for row in values @ basis])
+        targets = values @ basis
+        # Where the best amounts of any sign are all positive, there is nothing to constrain.
+        amounts: Array = targets @ np.linalg.pinv(triangle).T
+        for row in np.flatnonzero((amounts < 0).any(axis=1)):
+            amounts[row] = nnls(triangle, targets[row], maxiter=30 * len(triangle))[0]
+        return amounts
 
 
 def _singular_vectors(values: Array, wanted: int) -> tuple[Array, Array]:
@@ -126,8 +130,8 @@ def describe(fitted: Fitted, result: Result) -> Result:
     leading = [listing(features[np.argsort(-part)[:5]]) for part in parts]
     described = replace(
         result,
-        finding=f"{count(len(parts), 'part')} rebuild {share:.0%} of the sum of squares of "
-        f"{count(len(features), 'feature')}.",
+        finding=f"{count(len(parts), 'part')} {'rebuild' if len(parts) > 1 else 'rebuilds'} "
+        f"{share:.0%} of the sum of squares of {count(len(features), 'feature')}.",
         summary=count(len(parts), "component"),
         figures={**result.figures, "share_rebuilt": share},
         plots=(

@@ -63,8 +63,9 @@ def describe(fitted: Fitted, result: Result) -> Result:
     loadings = dict(zip(components[:LOADINGS_SHOWN], found.axes, strict=False))
     return replace(
         result,
-        finding=f"{count(width, 'component')} keep {running[width - 1]:.0f}% of the variance "
-        f"of {count(len(fitted.input.features), 'feature')}.",
+        finding=f"{count(width, 'component')} {'keep' if width > 1 else 'keeps'} "
+        f"{running[width - 1]:.0f}% of the variance of "
+        f"{count(len(fitted.input.features), 'feature')}.",
         summary=count(width, "component"),
         figures={**result.figures, "variance_kept": running[width - 1] / 100},
         plots=(scree, class_map("Samples", chart, data, fitted.step.sees_labels)),

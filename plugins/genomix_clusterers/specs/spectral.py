@@ -35,6 +35,7 @@ class SpectralParams(ClusterCountParams):
 
 SPECTRAL = Clusterer(
     id="spectral",
+    version=2,
     title="Spectral clustering",
     help="Links each sample to those like it, and cuts the web where it is thinnest. "
     "It finds groups of any shape.",

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.linalg import block_diag
 from sklearn import cluster, datasets, decomposition, manifold
 from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import minmax_scale
 
@@ -27,8 +29,13 @@ def fit(type, params, values=WINE, rows=None):
     return (everyone if rows is None else everyone.subset(rows)).fit(step)
 
 
+@pytest.mark.parametrize("direct_up_to", [0, 1000])
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "poly", "sigmoid", "cosine"])
-def test_kernel_pca_on_weighted_rows_equals_scikit_learn_on_the_repeated_rows(kernel):
+def test_kernel_pca_on_weighted_rows_equals_scikit_learn_on_the_repeated_rows(
+    monkeypatch, kernel, direct_up_to
+):
+    monkeypatch.setattr(eigen, "DIRECT_UP_TO", direct_up_to)
+    monkeypatch.setattr(eigen, "BLOCK", 4)
     fitted = fit("kernel_pca", {"kernel": kernel, "components": 4}, rows=DRAWN)
     peer = decomposition.KernelPCA(4, kernel=kernel, eigen_solver="dense")
     expected = peer.fit_transform(WINE[DRAWN])
@@ -100,6 +107,15 @@ def test_spectral_finds_groups_with_no_link_between_them(monkeypatch, direct_up_
     monkeypatch.setattr(eigen, "DIRECT_UP_TO", direct_up_to)
     values, y = datasets.make_blobs(240, 5, centers=6, cluster_std=0.01, random_state=0)
     assert adjusted_rand_score(y, fit("spectral", {"clusters": 6}, values).clusters) == 1
+
+
+def test_no_copy_of_a_repeated_eigenvalue_is_missed():
+    # Each of eight islands, whose links sum to 1 a row, has the eigenvalue 1.
+    rng = np.random.default_rng(0)
+    links = [rbf_kernel(rng.normal(size=(40, 2)), gamma=2) for _ in range(8)]
+    matrix = block_diag(*(m / np.sqrt(np.outer(m.sum(axis=0), m.sum(axis=0))) for m in links))
+    found = eigen.leading_eigenvectors(matrix, 10)[0]
+    np.testing.assert_allclose(found, np.linalg.eigvalsh(matrix)[::-1][:10])
 
 
 def test_spectral_never_parts_identical_samples():
