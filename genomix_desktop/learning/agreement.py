@@ -8,6 +8,8 @@ from scipy.special import xlogy
 
 from ..api import Array
 
+CELLS_AT_ONCE = 2**18
+
 
 def cross_table(first: Array, second: Array, shape: tuple[int, int] | None = None) -> Array:
     """Counts of each pair of codes, none negative."""
@@ -20,9 +22,25 @@ def _counts(first: Array, second: Array) -> Array:
     return np.asarray(table[table.any(axis=1)][:, table.any(axis=0)], dtype=float)[None]
 
 
+def _cross_tables(partitions: Array, others: Array) -> Array:
+    """A table for each partition (a row) and its other. Noise is the first row and column."""
+    shape = (len(partitions), int(partitions.max(initial=0)) + 2, int(others.max(initial=0)) + 2)
+    cells = (np.arange(shape[0])[:, None] * shape[1] + partitions + 1) * shape[2] + others + 1
+    return np.bincount(cells.ravel(), minlength=math.prod(shape)).reshape(shape)
+
+
 def ari(first: Array, second: Array) -> float:
     """The adjusted Rand index: 1 for the same partition, about 0 by chance."""
-    return float(_ari(_counts(first, second))[0])
+    return float(aris(first[None], second)[0])
+
+
+def aris(partitions: Array, others: Array) -> Array:
+    """The ARI of each partition (a row) with the same row of `others`, or with a single other."""
+    others = np.broadcast_to(others, partitions.shape)
+    codes = int(max(partitions.max(initial=0), others.max(initial=0))) + 2
+    rows = max(1, CELLS_AT_ONCE // (codes**2 + partitions.shape[1]))
+    parts = (slice(start, start + rows) for start in range(0, len(partitions), rows))
+    return np.concatenate([_ari(1.0 * _cross_tables(partitions[p], others[p])) for p in parts])
 
 
 def nmi(first: Array, second: Array) -> float:
@@ -40,9 +58,7 @@ def against_labels(name: str, partitions: Array, y: Array) -> Array:
     Here noise is not a cluster. The score is that of the clustered samples, times their share, so
     that neither calling one class noise nor keeping only the easy samples can raise it.
     """
-    shape = (len(partitions), int(partitions.max(initial=0)) + 2, int(y.max(initial=0)) + 1)
-    cells = (np.arange(shape[0])[:, None] * shape[1] + partitions + 1) * shape[2] + y
-    tables = np.bincount(cells.ravel(), minlength=math.prod(shape)).reshape(shape)[:, 1:]
+    tables = _cross_tables(partitions, y)[:, 1:, 1:]
     split = tables.any(axis=2).sum(axis=1) > 1
     values = np.zeros(len(tables))
     values[split] = {"nmi": _nmi, "ari": _ari, "cramers_v": _cramers_v}[name](1.0 * tables[split])

@@ -55,5 +55,7 @@ def largest_first(clusters: Array) -> Array:
     Noise and unused numbers become -1.
     """
     sizes = np.bincount(clusters + 1, minlength=1)[1:]
-    ranks = np.argsort(np.argsort(-sizes, kind="stable"))
-    return np.append(np.where(sizes > 0, ranks, -1), -1)
+    used = np.count_nonzero(sizes)
+    mapping = np.full(len(sizes) + 1, -1)
+    mapping[(-sizes).argsort(kind="stable")[:used]] = np.arange(used)
+    return mapping
