@@ -12,6 +12,7 @@ from scipy import optimize, stats
 from ..api import Array, Dataset, Step
 from ..api.data import natural_order
 from .agreement import cramers_v, cross_table
+from .draws import bootstrap_weights, one_of_each
 
 MOST_CATEGORIES = 20
 MOST_GRADES = 10
@@ -88,19 +89,19 @@ class Association:
 
 
 def associate(
-    clusters: Array, fact: Fact, rng: np.random.Generator, patients: Array | None = None
+    clusters: Array, fact: Fact, rng: np.random.Generator, families: Array | None = None
 ) -> Association | None:
     """None unless the samples that have both a cluster and a value vary in both.
 
-    Samples with one number in `patients` are held out together, and count once in the p-value.
+    Samples with one number in `families` are held out together, and count once in the p-value.
     """
     rows = np.flatnonzero((clusters >= 0) & (fact.codes >= 0))
     found, codes = (np.unique(c[rows], return_inverse=True)[1] for c in (clusters, fact.codes))
     freedom = int(found.max(initial=0)), int(codes.max(initial=0))
     if not min(freedom):
         return None
-    patients = rows if patients is None else patients[rows]
-    once = one_of_each(patients, rng)
+    families = rows if families is None else families[rows]
+    once = one_of_each(families, rng)
     if fact.numbers is None:
         p_value, outcome = _table_test(found[once], codes[once], rng), codes
     else:
@@ -108,22 +109,8 @@ def associate(
         p_value = _rank_test(found[once], numbers[once])
         outcome = (numbers > np.median(numbers)).astype(int)
     chance = min(1.0, float(np.sqrt(max(freedom) / (len(rows) - 1))))
-    auroc = logistic_auroc(found, outcome, patients, rng)
+    auroc = logistic_auroc(found, outcome, families, rng)
     return Association(len(rows), cramers_v(found, codes), chance, p_value, auroc)
-
-
-def patients_of(table: Dataset) -> Array:
-    """A number for each sample, shared by those with one value in the group column."""
-    if table.group is None:
-        return np.arange(len(table))
-    codes = table.samples[table.group].factorize()[0]
-    return np.where(codes < 0, len(table) + np.arange(len(table)), codes)
-
-
-def one_of_each(patients: Array, rng: np.random.Generator) -> Array:
-    """The position of one sample of each patient, drawn at random."""
-    order = rng.permutation(len(patients))
-    return np.sort(order[np.unique(patients[order], return_index=True)[1]])
 
 
 def _table_test(first: Array, second: Array, rng: np.random.Generator) -> float:
@@ -146,7 +133,7 @@ def _rank_test(clusters: Array, numbers: Array) -> float:
 
 
 def logistic_auroc(
-    clusters: Array, outcome: Array, patients: Array, rng: np.random.Generator
+    clusters: Array, outcome: Array, families: Array, rng: np.random.Generator
 ) -> Auroc | None:
     """How well a logistic regression on the cluster predicts the outcome, on held-out samples.
 
@@ -155,16 +142,13 @@ def logistic_auroc(
     from a bootstrap, and are scored on the samples that it left out. With more than two outcomes,
     this is the mean of each against the rest.
     """
-    _, family = np.unique(patients, return_inverse=True)
-    families, shape = family.max() + 1, (clusters.max() + 1, outcome.max() + 1)
-    cells = cross_table(family, clusters * shape[1] + outcome, (families, shape[0] * shape[1]))
-    weights = rng.multinomial(families, np.full(families, 1 / families), BOOTSTRAPS)
-    taught, left = (
-        (w.astype(float) @ cells.astype(float)).reshape(-1, *shape) for w in (weights, weights == 0)
-    )
+    shape = (clusters.max() + 1, outcome.max() + 1)
+    cells = 1.0 * ((clusters * shape[1] + outcome)[:, None] == np.arange(shape[0] * shape[1]))
+    weights = bootstrap_weights(families, BOOTSTRAPS, rng)
+    taught, left = ((w @ cells).reshape(-1, *shape) for w in (weights, weights == 0))
     found = []
     for code in range(shape[1]) if shape[1] > 2 else range(1, shape[1]):
-        sizes = [len(np.unique(family[side])) for side in (outcome == code, outcome != code)]
+        sizes = [len(np.unique(families[side])) for side in (outcome == code, outcome != code)]
         area = _left_out_area(taught, left, code) if min(sizes) >= FEWEST_FOR_AUROC else None
         if area is not None:
             found.append((area, *_interval(area, *sizes)))

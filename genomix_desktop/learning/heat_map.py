@@ -6,6 +6,7 @@ import numpy as np
 
 from ..api import Array, Axis, Dataset, Groups, Image, Plot, Strip
 from .dendrogram import Dendrogram, track
+from .markers import centred_blocks
 
 OVERVIEW_SIDE = 1000
 DENDROGRAM_PIXELS = 44
@@ -21,6 +22,12 @@ def feature_names(data: Dataset) -> Array:
     return np.where(symbols == "", ids, symbols)
 
 
+def most_variable(values: Array, most: int) -> Array:
+    """The columns, in their own order, that a heat map has most to show of."""
+    squares = [np.einsum("ij,ij->j", block, block) for block in centred_blocks(values)]
+    return np.sort(np.argsort(-np.concatenate(squares), kind="stable")[:most])
+
+
 def feature_heat_map(
     title: str,
     data: Dataset,
@@ -30,12 +37,11 @@ def feature_heat_map(
     cluster_features: bool = True,
 ) -> Plot:
     """Every feature of `data` as z-scores. Samples are clustered unless an order is given."""
-    scaled = np.array(data.values, dtype=np.float32)
-    scaled[~np.isfinite(scaled)] = np.nan
-    scaled -= np.nanmean(scaled, axis=0)
-    np.nan_to_num(scaled, copy=False)
-    spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / len(scaled))
-    scaled /= np.where(spread > 0, spread, 1)
+    scaled, start = np.empty(data.values.shape, np.float32), 0
+    for block in centred_blocks(data.values):
+        spread = np.sqrt(np.einsum("ij,ij->j", block, block) / len(block))
+        scaled[:, start : start + len(spread)] = block / np.where(spread > 0, spread, 1)
+        start += len(spread)
 
     above: list[Strip] = []
     if sample_order is None:
@@ -46,7 +52,7 @@ def feature_heat_map(
         track(name, groups, sample_order, data.ids) for name, groups in (tracks or {}).items()
     ]
     features = Dendrogram.of(scaled.T) if cluster_features else None
-    feature_order = features.order if features else np.arange(scaled.shape[1])
+    feature_order = features.order if features else np.arange(len(data.features))
     beside = (
         (Strip(features.marks(sideways=True), thickness=DENDROGRAM_PIXELS),) if features else ()
     )

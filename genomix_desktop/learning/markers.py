@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from ..api import Array
+from .draws import bootstrap_weights
 
 CELLS_AT_ONCE = 4_000_000
 LARGEST_EFFECT = 100.0
@@ -42,7 +43,7 @@ def rank_markers(values: Array, clusters: Array) -> Markers:
     everyone = sizes.sum()
     others = np.maximum(everyone - sizes, 1)
     shares, effects = [], []
-    for block in _centred_blocks(values, clusters >= 0):
+    for block in centred_blocks(values, clusters >= 0):
         sums, total = member @ block, np.einsum("ij,ij->j", block, block)
         shares.append(_share((sums**2 / sizes).sum(axis=0), total))
         gap = sums / sizes + sums / others
@@ -52,24 +53,27 @@ def rank_markers(values: Array, clusters: Array) -> Markers:
 
 
 def marker_stability(
-    values: Array, clusters: Array, top: int, rng: np.random.Generator, bootstraps: int = 100
+    values: Array,
+    clusters: Array,
+    families: Array,
+    top: int,
+    rng: np.random.Generator,
+    bootstraps: int = 100,
 ) -> Array:
     """For each feature, the share of bootstraps in which it is among the `top` strongest.
 
-    Samples are redrawn inside their clusters, so this doubts the ranking, not the clusters.
+    Families of related samples are redrawn inside their clusters, so this doubts the ranking, not
+    the clusters.
     """
     groups = [np.flatnonzero(row) for row in _members(clusters)[1]]
-    draws = [
-        rng.multinomial(len(rows), np.full(len(rows), 1 / len(rows)), bootstraps).astype(float)
-        for rows in groups
-    ]
-    everyone, start = sum(map(len, groups)), 0
+    draws = [bootstrap_weights(families[clusters >= 0][rows], bootstraps, rng) for rows in groups]
+    everyone, start = sum(weights.sum(axis=1, keepdims=True) for weights in draws), 0
     best, holders = np.empty((bootstraps, 0)), np.empty((bootstraps, 0), int)
-    for block in _centred_blocks(values, clusters >= 0, bootstraps):
+    for block in centred_blocks(values, clusters >= 0, bootstraps):
         between, sums, squares = np.zeros((3, bootstraps, block.shape[1]))
         for rows, weights in zip(groups, draws, strict=True):
             own = weights @ block[rows]
-            between += own**2 / len(rows)
+            between += own**2 / weights.sum(axis=1, keepdims=True)
             sums += own
             squares += weights @ block[rows] ** 2
         shares = _share(between - sums**2 / everyone, squares - sums**2 / everyone)
@@ -87,14 +91,24 @@ def _members(clusters: Array) -> tuple[Array, Array]:
     return codes, (codes[:, None] == inside).astype(float)
 
 
-def _centred_blocks(values: Array, inside: Array, other_rows: int = 0) -> Iterator[Array]:
-    """A few columns at a time, so that millions of features need no second copy."""
+def centred_blocks(
+    values: Array, rows: Array | slice = slice(None), other_rows: int = 0
+) -> Iterator[Array]:
+    """A few columns at a time, so that millions of features need no second copy. A missing or
+    infinite value lies at its column's mean."""
     width = max(1, CELLS_AT_ONCE // max(len(values), 5 * other_rows))
     for start in range(0, values.shape[1], width):
-        block = values[:, start : start + width][inside].astype(float, copy=False)
+        block = values[rows, start : start + width].astype(float)
+        known = np.isfinite(block)
+        complete = known.all()
         # Taking off one sample first makes a constant feature exactly 0.
-        block -= block[0].copy()
-        block -= block.mean(axis=0)
+        first = block[0] if complete else block.min(axis=0, where=known, initial=1e300)
+        block -= first.copy()
+        if complete:
+            block -= block.mean(axis=0)
+        else:
+            block[~known] = 0
+            block -= known * block.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
         yield block
 
 

@@ -32,11 +32,11 @@ def related_samples(cohort: Cohort) -> Array:
 def telling_sets(origins: Sequence[Dataset]) -> list[list[int]]:
     """The sets of origins in which equal rows mean one sample: all together, and each alone
     unless it is so narrow or discrete that rows tie by chance."""
-    alone = [[i] for i, data in enumerate(origins) if len(origins) > 1 and _ties_are_rare(data)]
+    alone = [[i] for i, data in enumerate(origins) if len(origins) > 1 and ties_are_rare(data)]
     return [list(range(len(origins))), *alone]
 
 
-def _ties_are_rare(data: Dataset) -> bool:
+def ties_are_rare(data: Dataset) -> bool:
     """Whether, with independent features, hardly any pair of rows would be equal."""
     if data.kind in SEQUENCES:
         return True

@@ -1,16 +1,18 @@
 """Is there any structure? One statistic, on the data and on data sets like it without clusters.
 
 For each k, tightness and gap are put on the scale of their own nulls, and the weaker of the two
-counts. The statistic is the best of these over k, for the nulls as for the data.
+counts. The statistic is the best of these over k, for the nulls as for the data. Where only a few
+features go together, the rest would blur their components, so those few are also tried alone.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from ..api import Array, Axis, Bars, Context, Lines, Plot, UserError, Value
+from .draws import at_most
 from .structure_null import Null
 from .structure_statistic import clumpiness, leading_components
 from .units import in_mixed_units
@@ -28,6 +30,8 @@ NO_CHANCE_TWINS = 20
 MOST_STRAYS = 3
 STRAY_SHARE, STRAY_DEVIATIONS = 0.4, 3.5
 """A stray has this share of a leading component's variance, and lies this far out along it."""
+FEW_FEATURES = 0.25
+"""Features that go together are tried alone if they are at most this share of all."""
 NULLS_A_TASK = 10
 SAME = 1e-3
 """Statistics closer than this differ by rounding alone."""
@@ -44,6 +48,8 @@ class Structure:
     """The k at which the data is tightest, compared with the nulls."""
     distinct: bool = False
     """Whether it also beats nulls that are spread evenly, as along a gradient."""
+    few_features: int = 0
+    """If the evidence lies only in a few features that go together, their number."""
 
     @property
     def found(self) -> bool:
@@ -68,7 +74,8 @@ class Structure:
         if not self.found:
             return f"There is no evidence of clusters: {evidence}."
         doubt = "" if self.distinct else ", though an even gradient could look the same"
-        return f"There is evidence of clusters: {evidence}{doubt}."
+        where = f" in {self.few_features} of the features" if self.few_features else ""
+        return f"There is evidence of clusters{where}: {evidence}{doubt}."
 
     def plot(self, page: str = "Structure") -> Plot:
         counts, edges = np.histogram(self.nulls, bins=15)
@@ -80,6 +87,23 @@ class Structure:
         x = Axis("how cleanly the samples split (standard deviations)")
         title = f"Is there any structure? p = {self.p_value:.2f}"
         return Plot(title, layers, x, Axis("simulated data sets", whole=True), page)
+
+
+@dataclass(frozen=True, eq=False)
+class _Features:
+    """Some of the features, and the data's spread along each of their leading components."""
+
+    columns: Array | slice
+    spreads: Array
+
+    @classmethod
+    def of(cls, values: Array, columns: Array | slice, most: int) -> "_Features":
+        spreads = leading_components(values[:, columns], most).std(axis=0)
+        # Components beyond the rank are rounding error, which an even spread would blow up.
+        return cls(columns, spreads[spreads > 1e-2 * spreads[0]])
+
+    def places(self, values: Array) -> Array:
+        return leading_components(values[:, self.columns], len(self.spreads))
 
 
 def structure_test(values: Array, context: Context) -> Structure:
@@ -96,16 +120,16 @@ def structure_test(values: Array, context: Context) -> Structure:
         return Structure(1.0, 0.0, np.zeros(0), 1)
 
     most = min(MOST_CLUSTERS, len(values) // 4)
-    places = leading_components(values, most)
-    spreads = places.std(axis=0)
-    # Components beyond the rank are rounding error, which an even spread would blow up.
-    spreads = spreads[spreads > 1e-2 * spreads[0]]
-    observed = clumpiness(places[:, : len(spreads)], spreads, most, int(rng.integers(2**31)))
+    seed = int(rng.integers(2**31))
     null = Null.of(values, rng)
+    linked, tried = null.linked_features(), [_Features.of(values, slice(None), most)]
+    if 0 < len(linked) <= FEW_FEATURES * values.shape[1]:
+        tried.append(_Features.of(values, linked, most))
+    (observed,) = _clumpiness([values], tried, most, [seed])
 
     def against(null: Null, seeds: Array, done: int) -> Structure:
-        task = partial(_null_clumpiness, null, spreads, most)
-        return _compare(observed, _spread(task, seeds, done, context))
+        task = partial(_null_clumpiness, null, tried, most)
+        return _compare(observed, _spread(task, seeds, done, context), len(linked))
 
     found = against(null, rng.integers(2**31, size=NULLS), 0)
     if not found.found:
@@ -120,7 +144,7 @@ def _tested_part(values: Array, rng: np.random.Generator) -> Array:
     A null keeps each feature's values, so it would choose the very same features.
     """
     if len(values) > MOST_SAMPLES:
-        values = values[np.sort(rng.choice(len(values), MOST_SAMPLES, replace=False))]
+        values = values[at_most(np.arange(len(values)), MOST_SAMPLES, rng)]
     ranges = np.ptp(values, axis=0)
     if not np.isfinite(ranges).all():
         raise UserError("The test for clusters cannot use missing values. Put Impute before it.")
@@ -155,29 +179,41 @@ def _without_strays(values: Array) -> Array:
     return values
 
 
-def _null_clumpiness(null: Null, spreads: Array, most: int, seeds: Array) -> list[Array]:
-    found = []
-    for seed in map(int, seeds):
-        places = leading_components(null.draw(np.random.default_rng(seed)), len(spreads))
-        found.append(clumpiness(places, spreads, most, seed))
-    return found
+def _clumpiness(
+    sets: Sequence[Array], tried: Sequence[_Features], most: int, seeds: Sequence[int]
+) -> Array:
+    """Data sets × features tried × views × ks × tightness and gap."""
+    found = [
+        clumpiness(np.array([*map(features.places, sets)]), features.spreads, most, seeds)
+        for features in tried
+    ]
+    return np.stack(found, axis=1)
+
+
+def _null_clumpiness(null: Null, tried: Sequence[_Features], most: int, seeds: Array) -> Array:
+    sets = [null.draw(np.random.default_rng(seed)) for seed in seeds]
+    return _clumpiness(sets, tried, most, seeds.tolist())
 
 
 def _spread(
-    task: Callable[[Array], list[Array]], seeds: Array, done: int, context: Context
+    task: Callable[[Array], Array], seeds: Array, done: int, context: Context
 ) -> list[Array]:
     found: list[Array] = []
     for part in context.map(task, np.array_split(seeds, -(-len(seeds) // NULLS_A_TASK))):
-        found += part
+        found.extend(part)
         context.progress(done + len(found), NULLS + GRADIENT_NULLS, "data sets without clusters")
     return found
 
 
-def _compare(observed: Array, nulls: list[Array]) -> Structure:
+def _compare(observed: Array, nulls: list[Array], linked: int) -> Structure:
     # The data takes part in the scale, so that it and the nulls stay exchangeable.
     table = np.array([observed, *nulls])
     centred = table - table.mean(axis=0)
     standard = centred / np.maximum(centred.std(axis=0), SAME)
-    best = standard.min(axis=3).max(axis=(1, 2))
+    by_features = standard.min(axis=4).max(axis=(2, 3))
+    best = by_features.max(axis=1)
     p_value = float((best >= best[0] - SAME).mean())
-    return Structure(p_value, float(best[0]), best[1:], int(centred[0, 0, :, 0].argmax()) + 2)
+    # All the features speak for themselves, unless it took the few to pass.
+    few = bool((best >= by_features[0, 0] - SAME).mean() > LEVEL >= p_value)
+    clusters = int(centred[0, int(few), 0, :, 0].argmax()) + 2
+    return Structure(p_value, float(best[0]), best[1:], clusters, few_features=linked * few)

@@ -24,6 +24,10 @@ FACTORS = 20
 SWEEPS = 60
 FEW_TIES = 0.01
 """Ties that hide less than this share of the ranks, on average, are left at their mid-ranks."""
+MANY_TIES = 0.2
+"""A feature has many ties if more than this share of the samples have one value."""
+CHANCE_LINK = 0.05
+"""The chance that any two of all the features seem to go together, if none do."""
 CLEAR_GAP = 4
 """A feature has a gap if its values are this many times denser on both sides of it."""
 EMPTY_STRETCH = 1 / 3
@@ -56,8 +60,33 @@ class Null:
         frame, triangle = linalg.qr(noise - noise.mean(axis=0), mode="economic")
         rotated = self.shape @ (frame * np.sign(np.diag(triangle))).T
         values = np.empty_like(self.ordered)
-        np.put_along_axis(values, rotated.argsort(axis=1), self.ordered, axis=1)
+        np.put_along_axis(values, _rising_order(rotated), self.ordered, axis=1)
         return values.T
+
+    def linked_features(self) -> Array:
+        """The features whose normal scores go with another's beyond chance.
+
+        Every null has these very correlations, so to choose by them flatters nothing. That holds
+        less well for a feature with many ties, which is therefore left out.
+        """
+        features, samples = self.ordered.shape
+        run = max(1, int(MANY_TIES * samples))
+        untied = np.flatnonzero((self.ordered[:, run:] > self.ordered[:, :-run]).all(axis=1))
+        unit = self.shape[untied] / np.linalg.norm(self.shape[untied], axis=1, keepdims=True)
+        correlations = np.abs(unit @ unit.T)
+        np.fill_diagonal(correlations, 0)
+        chance = stats.beta.isf(CHANCE_LINK / (features**2 / 2), 0.5, samples / 2 - 1) ** 0.5
+        return np.asarray(untied[correlations.max(axis=1, initial=0) > chance])
+
+
+def _rising_order(values: Array) -> Array:
+    """`argsort` of each row of single-precision values, in half the time: as doubles they have
+    spare bits, in which each carries its position through a plain sort."""
+    keys = values.astype(np.float32, copy=False).astype(np.float64)
+    bits = keys.view(np.int64)
+    bits |= np.arange(values.shape[1])
+    keys.sort(axis=1)
+    return bits & (2**29 - 1)
 
 
 def _without_gaps(ordered: Array) -> Array:

@@ -23,6 +23,7 @@ def tree_plot(title: str, root: Branch, names: tuple[str, ...], page: str = "Tre
     """The root on the left and one leaf a row, so that long feature names do not collide."""
     tests: list[tuple[float, float, str]] = []
     leaves: list[tuple[float, float, Branch]] = []
+    conditions: list[tuple[float, float, str]] = []
     path: list[tuple[float, float]] = []
 
     def place(branch: Branch, depth: int) -> float:
@@ -40,7 +41,6 @@ def tree_plot(title: str, root: Branch, names: tuple[str, ...], page: str = "Tre
             conditions.append((depth + 0.03, at, text))
         return row
 
-    conditions: list[tuple[float, float, str]] = []
     place(root, 0)
 
     def columns(

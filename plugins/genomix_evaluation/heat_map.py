@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import SEQUENCES, Context, Dataset, Groups, Result, Step, UserError, count
-from genomix_desktop.learning.heat_map import feature_heat_map
+from genomix_desktop.learning.heat_map import feature_heat_map, most_variable
 from genomix_desktop.learning.replay import data_of
 
 from .specs.heat_map import HeatMapParams
@@ -22,13 +22,16 @@ def run(params: HeatMapParams, step: Step, context: Context) -> Result:
         raise UserError(
             f"This heat map is too large. Show {MOST_CELLS // len(data):,} features or fewer."
         )
-    variance = (np.nanvar if data.has_missing else np.var)(data.values, axis=0)
-    kept = np.sort(np.argsort(-np.nan_to_num(variance), kind="stable")[:shown])
+    kept = most_variable(data.values, shown)
     part = data.with_values(data.values[:, kept], data.features.take(kept), data.kind)
 
-    notes = [
-        "These are raw counts, so deep samples look high in every gene. Normalise them first."
-    ] * (data.kind == "counts")
+    notes = []
+    if data.kind == "counts":
+        notes.append(
+            "These are raw counts, so deep samples look high in every gene. Normalise them first."
+        )
+    if part.has_missing:
+        notes.append("Missing and infinite values are drawn at their feature's mean.")
     finding = (
         f"{count(shown, 'feature')} of {len(data.features):,} across {count(len(data), 'sample')}."
     )

@@ -4,6 +4,8 @@ import numpy as np
 
 from genomix_desktop.api import Context, Dataset
 from genomix_desktop.learning.structure import structure_test
+from genomix_templates.examples.iris_simulation import simulate
+from genomix_templates.specs.iris_simulation import SimulationParams
 from tests.benchmarks.harness import Row
 from tests.plugins.subtypes import simulations
 from tests.plugins.subtypes.real_sets import TARGETS, UNSEEN, find_blind, loaded
@@ -37,6 +39,19 @@ def harder_false_claims():
         yield Row(f"Called distinct: {name}", sum(f.distinct for f in found), f"of {DRAWS}")
 
 
+def hidden_by_noise():
+    """Four features among 200 of noise, with the Iris species in them or with a single cloud."""
+    params = SimulationParams(effect="medium", covariates=0)
+    kinds = {"Iris": lambda rng: simulate(rng, params).values}
+    for kind, distort in simulations.DISTORTIONS.items():
+        kinds[kind] = lambda rng, distort=distort: distort(simulations.cloud(rng, 150, 4, 1, 0.3))
+    for kind, make in kinds.items():
+        rngs = map(np.random.default_rng, range(DRAWS))
+        draws = (simulations.among_noise(rng, make(rng)) for rng in rngs)
+        claims = sum(structure_test(values, Context(s)).found for s, values in enumerate(draws))
+        yield Row(f"Clusters claimed among 200 features of noise: {kind}", claims, f"of {DRAWS}")
+
+
 def planted_clusters():
     right = 0
     for seed in range(10):
@@ -62,6 +77,7 @@ def real_classes(names, seeds, target=""):
 def measure():
     yield from false_claims()
     yield from harder_false_claims()
+    yield from hidden_by_noise()
     yield from planted_clusters()
     yield from real_classes(TARGETS, 10, "0.60 or more")
     yield from real_classes(UNSEEN, 3)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genomix_desktop.api import Array, Context
-from genomix_desktop.learning.agreement import ari
+from genomix_desktop.learning.agreement import aris
 from genomix_desktop.learning.cluster_scores import MOST_NOISE, Geometry, without_small_clusters
 from genomix_desktop.learning.consensus import largest_first, membership
 from genomix_desktop.learning.kmeans import kmeans
@@ -71,9 +71,8 @@ def candidates_of(views: Sequence[View], smallest: float, context: Context) -> l
         clusters = largest_first(clusters)[clusters]
         if clusters.max() < 1 or (clusters < 0).mean() > MOST_NOISE:
             continue
-        agreements = np.array([ari(run, merged) for run in runs])
         separation = _separation(geometries, clusters)
-        found.append(Candidate(size, clusters, runs, places, agreements, separation))
+        found.append(Candidate(size, clusters, runs, places, aris(runs, merged), separation))
     return found
 
 
@@ -89,7 +88,7 @@ def _separation(geometries: Sequence[Geometry], clusters: Array) -> Separation:
         floor = 1e-12 * (within + between).mean() + 1e-300
         inside, apart = within.mean() + floor, abs(between.mean()) + floor
         silhouettes.append(geometry.silhouette(clusters) * kept.mean())
-        gaps.append(widest_gap(values, centres, codes))
+        gaps.append(float(widest_gap(values, centres, codes)))
         ratios.append(np.log(apart / inside * (len(codes) - len(sizes)) / (len(sizes) - 1)))
         # What each sample adds to the log ratio: their spread gives its error (the delta method).
         influences.append(between / apart - within / inside)

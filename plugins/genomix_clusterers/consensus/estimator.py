@@ -1,7 +1,7 @@
 """Consensus clustering over chains (after Monti and others, 2003), which can place new samples."""
 
-import math
 from functools import partial
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -10,11 +10,12 @@ from genomix_desktop.api import Array, Result, Step, UserError, count, listing
 from genomix_desktop.learning.agreement import match_clusters
 from genomix_desktop.learning.cluster_scores import FEWEST_IN_CLUSTER
 from genomix_desktop.learning.consensus import align, vote
+from genomix_desktop.learning.draws import at_most, families_of, subsample
 from genomix_desktop.learning.replay import Batch, Training
 
 from .candidates import Candidate, candidates_of, choose
 from .plots import live_map
-from .runs import View, by_source, pipelines_of, run_view
+from .runs import View, by_source, pipelines_of, run_on
 
 
 class Consensus:
@@ -35,8 +36,7 @@ class Consensus:
                 f"{step.title} needs at least {2 * FEWEST_IN_CLUSTER} samples to form two groups, "
                 f"but gets {len(rows)}. Add more samples."
             )
-        if len(rows) > self.most_samples:
-            rows = np.sort(rng.choice(rows, self.most_samples, replace=False))
+        rows = at_most(rows, self.most_samples, rng)
         self.core_ = training if np.array_equal(rows, training.rows) else training.subset(rows)
         self.pipelines_ = pipelines_of(step.inputs["members"])
         views = self._run(rng)
@@ -54,21 +54,23 @@ class Consensus:
 
     def _run(self, rng: np.random.Generator) -> list[View]:
         core, context = self.core_, self.core_.context
-        drawn = math.ceil(self.share * len(core.rows))
-        draws = [np.sort(rng.choice(core.rows, drawn, replace=False)) for _ in range(self.rounds)]
-        groups, views = by_source(self.pipelines_), list[View]()
-        for view in context.map(partial(run_view, core, draws), groups):
-            views.append(view)
-            context.progress(len(views), len(groups), f"view {len(views)} of {len(groups)}")
+        families, groups = families_of(core), by_source(self.pipelines_)
+        draws = [core.rows[subsample(families, self.share, rng)] for _ in range(self.rounds)]
+        tasks = list(product(range(len(groups)), draws))
+        views: dict[int, View] = {}
+        outcomes = context.map(partial(run_on, core, groups), tasks)
+        for done, ((place, _), found) in enumerate(zip(tasks, outcomes, strict=True), 1):
+            view = views[place] = views[place].joined(found) if place in views else found
+            context.progress(done, len(tasks), f"view {place + 1} of {len(groups)}")
             if view.runs:
-                context.publish(partial(self._so_far, view, len(views), len(groups)))
-            if len(views) < len(groups) and view.runs and context.stop_early():
-                break
-        return views
+                context.publish(partial(self._so_far, view, done, len(tasks)))
+                if done < len(tasks) and context.stop_early():
+                    break
+        return list(views.values())
 
     def _so_far(self, view: View, done: int, total: int) -> Result:
         plot = live_map(view.values, self.core_.samples.ids, view.runs[0][1])
-        return Result(f"Clustered {done} of {count(total, 'view')} of the data.", plots=(plot,))
+        return Result(f"Clustered {done} of {count(total, 'subsample')}.", plots=(plot,))
 
     def _choose(self) -> tuple[Candidate | None, bool]:
         if self.clusters is None:

@@ -40,6 +40,10 @@ class View:
     problem: str = ""
     """Why a run failed, if any did."""
 
+    def joined(self, later: "View") -> "View":
+        values = self.values if self.runs else later.values
+        return View(values, self.runs + later.runs, self.problem or later.problem)
+
 
 def pipelines_of(members: Sequence[Step]) -> list[Pipeline]:
     """Every setting of every chain. A chain with an optimizer searches by itself instead."""
@@ -64,31 +68,31 @@ def pipelines_of(members: Sequence[Step]) -> list[Pipeline]:
 
 
 def by_source(pipelines: Sequence[Pipeline]) -> list[dict[int, Pipeline]]:
-    """Pipelines that cluster the same matrix run in one task, so that it is made once."""
+    """Pipelines that cluster the same matrix run together, so that they share its fits."""
     groups: dict[str, dict[int, Pipeline]] = {}
     for place, pipeline in enumerate(pipelines):
         groups.setdefault(pipeline.source.key, {})[place] = pipeline
     return list(groups.values())
 
 
-def run_view(training: Training, draws: Sequence[Array], pipelines: dict[int, Pipeline]) -> View:
-    """Fit each pipeline on each draw of rows, and let it place the rows that were left out."""
-    runs, problem = [], ""
-    for rows in draws:
-        part = training.inner(rows)
-        drawn = np.isin(training.rows, rows)
-        places, rest = part.places(training.rows[drawn]), training.rows[~drawn]
-        for place, pipeline in pipelines.items():
-            clusters = np.empty(len(drawn), int)
-            try:
-                fitted = part.fit(pipeline.step)
-                clusters[drawn] = fitted.clusters[places]
-                if len(rest):
-                    clusters[~drawn] = fitted.predict(rest)
-            except UserError as error:
-                problem = problem or str(error)
-            else:
-                runs.append((place, largest_first(clusters)[clusters].astype(np.int16)))
+def run_on(
+    training: Training, groups: Sequence[dict[int, Pipeline]], task: tuple[int, Array]
+) -> View:
+    """Fit each pipeline of one group on some rows, and let it place the rows that were left out."""
+    pipelines, part = groups[task[0]], training.inner(task[1])
+    drawn = np.isin(training.rows, part.rows)
+    runs, problem, rest = [], "", training.rows[~drawn]
+    for place, pipeline in pipelines.items():
+        clusters = np.empty(len(drawn), int)
+        try:
+            fitted = part.fit(pipeline.step)
+            clusters[drawn] = fitted.clusters
+            if len(rest):
+                clusters[~drawn] = fitted.predict(rest)
+        except UserError as error:
+            problem = problem or str(error)
+        else:
+            runs.append((place, largest_first(clusters)[clusters].astype(np.int16)))
     if not runs:
         return View(np.empty((0, 0)), (), problem)
     first = pipelines[runs[0][0]]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from genomix_desktop.api import SEQUENCES, Array, Dataset, Step, Transformer
+from genomix_desktop.learning.draws import one_of_each
 from genomix_desktop.learning.replay import Training
 
 
@@ -22,10 +23,9 @@ def tested_values(members: Sequence[Step], training: Training) -> Array | None:
     if not parts:
         return None
     # Replicates lie close together whether or not there are subtypes.
-    shuffled = training.context.rng("one of each").permutation(len(training.rows))
-    first = np.unique(training.relatives[training.rows][shuffled], return_index=True)[1]
+    once = one_of_each(training.relatives[training.rows], training.context.rng("one of each"))
     values = parts[0] if len(parts) == 1 else np.hstack(parts)
-    return values if len(first) == len(values) else values[np.sort(shuffled[first])]
+    return values if len(once) == len(values) else values[once]
 
 
 def _prepared(member: Step, training: Training) -> Step:

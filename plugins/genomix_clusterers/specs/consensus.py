@@ -13,7 +13,12 @@ class ConsensusParams(ClustererParams):
         10, "Subsamples", "Every setting of every chain runs on each of them.", ge=1, le=1000
     )
     share: float = param(
-        0.8, "Share in a subsample", "Drawn without replacement.", ge=0.5, le=1, advanced=True
+        0.8,
+        "Share in a subsample",
+        "Drawn without replacement, with related samples together.",
+        ge=0.5,
+        le=1,
+        advanced=True,
     )
     most_samples: int = param(
         1000,
@@ -31,6 +36,7 @@ class ConsensusParams(ClustererParams):
 
 CONSENSUS = Clusterer(
     id="consensus",
+    version=2,
     title="Consensus subtypes",
     help="Runs every setting of the wired clusterers on subsamples, keeps the groups that they "
     "agree on, chooses how many there are, and tests whether the data has clusters at all.",

@@ -19,7 +19,7 @@ from genomix_desktop.api import (
     count,
     listing,
 )
-from genomix_desktop.learning.association import LEVEL, Association, Fact, associate, patients_of
+from genomix_desktop.learning.association import LEVEL, Association, Fact, associate
 from genomix_desktop.learning.charts import bar_chart, box_plot, count_grid
 
 from .clustered import Clustered
@@ -31,12 +31,12 @@ PAGE = "Clinical"
 def clinical_part(found: Clustered, skipped: Mapping[str, str], context: Context) -> Result:
     """`skipped` gives the reason for each column that must not be compared."""
     table, reasons = found.training.samples, dict(skipped)
-    patients, links = patients_of(table), dict[str, Association]()
+    links = dict[str, Association]()
     names = [str(name) for name in table.samples if name not in (*skipped, table.group)]
     for done, name in enumerate(names):
         context.progress(done, len(names), f"column {name}")
         fact, rng = Fact.of(table.samples[name]), context.rng("association", name)
-        if link := None if fact.problem else associate(found.clusters, fact, rng, patients):
+        if link := None if fact.problem else associate(found.clusters, fact, rng, found.families):
             links[name] = link
         else:
             reasons[name] = fact.problem or "too few clustered samples have a value"

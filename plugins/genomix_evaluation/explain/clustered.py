@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Array, Context, Dataset, Groups, Step, UserError
+from genomix_desktop.learning.draws import families_of
 from genomix_desktop.learning.heat_map import feature_names
 from genomix_desktop.learning.known_features import known_features
 from genomix_desktop.learning.replay import Training
@@ -38,6 +39,10 @@ class Clustered:
     @cached_property
     def names(self) -> Array:
         return feature_names(self.data)
+
+    @cached_property
+    def families(self) -> Array:
+        return families_of(self.training)
 
     @cached_property
     def groups(self) -> Groups:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from genomix_desktop.api import Array, Dataset, Groups, Result, Table, listing
+from genomix_desktop.api import Array, Dataset, Groups, Result, Table, UserError, listing
 from genomix_desktop.learning.charts import bar_chart
 from genomix_desktop.learning.heat_map import feature_heat_map, feature_names
 
@@ -25,6 +25,11 @@ def central_genes(
     rest = (np.eye(clusters.max() + 1)[clusters].T @ values)[clusters] - values
     drawn = rng.multinomial(width, np.full(width, 1 / width), params.bootstraps)
     correlations = _correlations(values, rest, np.vstack([np.ones(width), drawn]) / width)
+    if not correlations[:, 0].any():
+        raise UserError(
+            "No gene varies together with others of its cluster, so none can be ranked. That needs "
+            "several samples, and a cluster of several genes."
+        )
     orders = np.argsort(-(correlations**2), axis=0, kind="stable")
     stability = np.bincount(orders[: params.top, 1:].ravel(), minlength=len(values)) / len(drawn)
     order, correlation = orders[:, 0], correlations[:, 0]

@@ -51,7 +51,9 @@ def _between_clusters(
     """The result, and the stability of each of its top genes."""
     values = found.data.values
     markers = rank_markers(values, found.clusters)
-    stability = marker_stability(values, found.clusters, params.top, rng, params.bootstraps)
+    stability = marker_stability(
+        values, found.clusters, found.families, params.top, rng, params.bootstraps
+    )
     top = markers.order[: params.top]
     name, share = str(found.names[top[0]]), float(markers.shares[top[0]])
     result = Result(

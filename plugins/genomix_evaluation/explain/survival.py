@@ -17,7 +17,8 @@ from genomix_desktop.api import (
     count,
     listing,
 )
-from genomix_desktop.learning.association import LEVEL, one_of_each, patients_of
+from genomix_desktop.learning.association import LEVEL
+from genomix_desktop.learning.draws import one_of_each
 
 from .clustered import Clustered
 from .follow_up import FollowUp
@@ -92,7 +93,7 @@ def survival_part(
     table = found.training.samples
     times, events = follow_up.read(table.samples)
     usable = np.flatnonzero(np.isfinite(times) & (found.clusters >= 0))
-    rows = usable[one_of_each(patients_of(table)[usable], rng)]
+    rows = usable[one_of_each(found.families[usable], rng)]
     times, events, clusters = times[rows], events[rows], found.clusters[rows]
     if len(np.unique(clusters)) < 2 or not events.any():
         why = "fewer than two clusters have follow-up" if events.any() else "there is no event"
@@ -124,7 +125,8 @@ def survival_part(
             "Survival",
         ),
     )
-    repeats = f"Survival uses one sample of each {table.group}, drawn at random."
+    family = table.group or "set of related samples"
+    repeats = f"Survival uses one sample of each {family}, drawn at random."
     return Result(
         f"Survival {verdict} between them (log-rank {p_text}; {time}, with "
         f"{count(int(events.sum()), 'event')} where {event}).",

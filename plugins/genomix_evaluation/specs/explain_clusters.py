@@ -40,6 +40,7 @@ class ExplainParams(Params):
 
 EXPLAIN_CLUSTERS = Node(
     id="explain_clusters",
+    version=2,
     title="Explain clusters",
     help="Says what sets the clusters apart: a few rules, marker features, the clinical columns "
     "that go with them, and survival.",

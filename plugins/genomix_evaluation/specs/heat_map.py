@@ -18,6 +18,7 @@ class HeatMapParams(Params):
 
 HEAT_MAP = Node(
     id="heat_map",
+    version=2,
     title="Heat map",
     help="Shows samples and features as a grid of colours, each ordered by its dendrogram. "
     "Zoom in, find a gene, or click a branch to select its samples.",

@@ -27,6 +27,7 @@ class InfluencedParams(Params):
 
 INFLUENCED_GENES = Node(
     id="influenced_genes",
+    version=2,
     title="Most influenced genes",
     help="Ranks genes by how much of their variation the clusters account for, and shows which "
     "way each goes and how sure its place is.",

@@ -1,3 +1,6 @@
+from collections.abc import Mapping
+from typing import Any
+
 from genomix_desktop.api import Citation, Clusterer, Params, Port, count, param
 
 
@@ -37,9 +40,18 @@ class StabilityParams(Params):
     drawn: float = param(
         0.9,
         "Share drawn",
-        "A bootstrap draws this share of the samples, with replacement.",
+        "A bootstrap draws this share of the samples, with replacement. Related samples are drawn "
+        "together.",
         ge=0.1,
         le=1,
+        advanced=True,
+    )
+    most_samples: int = param(
+        20_000,
+        "Most samples a fit",
+        "Of more samples, each fit learns from this many, drawn at random, and places the rest. "
+        "Kernel PCA, spectral clustering and t-SNE slow down with its square.",
+        ge=20,
         advanced=True,
     )
     folds: int = param(
@@ -63,8 +75,19 @@ class StabilityParams(Params):
         return count(self.bootstraps, "bootstrap")
 
 
+def _method(params: StabilityParams, figures: Mapping[str, Any]) -> str:
+    thinned = f" No fit used more than {params.most_samples:,} samples, drawn at random."
+    return (
+        f"Each pipeline's settings were searched on a grid with {params.bootstraps} bootstraps: "
+        f"among the {params.finalists} with the highest mean adjusted Rand index between "
+        "consecutive bootstraps, the one with the lowest mean Davies-Bouldin index was chosen. "
+        f"Membership came from {params.folds}-fold cross-validation."
+    ) + (thinned if "samples_a_fit" in figures else "")
+
+
 STABILITY_SEARCH = Clusterer(
     id="stability_search",
+    version=2,
     title="Stability search",
     help="Finds the clustering that changes least when the samples are resampled. Wire in any "
     "clusterers: every range in each chain is tried, and the pipelines are compared.",
@@ -86,10 +109,7 @@ STABILITY_SEARCH = Clusterer(
     "with the last finalist join it. Hopeless configurations drop out early. The rule that picks "
     "each pipeline's settings also picks among the pipelines. A test against data without "
     "clusters is added.",
-    method="Each pipeline's settings were searched on a grid with {bootstraps} bootstraps: among "
-    "the {finalists} with the highest mean adjusted Rand index between consecutive bootstraps, the "
-    "one with the lowest mean Davies-Bouldin index was chosen. Membership came from {folds}-fold "
-    "cross-validation.",
+    method=_method,
     inputs=(Port("chains", ("clustering",), many=True),),
     quick=False,
 )

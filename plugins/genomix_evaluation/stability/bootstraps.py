@@ -12,10 +12,11 @@ from genomix_desktop.learning.cluster_scores import (
     why_it_cannot_win,
     without_small_clusters,
 )
+from genomix_desktop.learning.draws import at_most, bootstrap, families_of
 from genomix_desktop.learning.replay import Training
 
 from ..specs.stability_search import StabilityParams
-from .candidates import Candidate, Pipeline
+from .candidates import Candidate, Pipeline, record
 
 FIRST_LOOK = 8
 """Bootstraps before any configuration is judged."""
@@ -32,13 +33,12 @@ def run_bootstraps(
     live: Callable[[], Result],
 ) -> None:
     """Fill in every candidate's record."""
-    context, total = training.context, params.bootstraps
+    context, total, families = training.context, params.bootstraps, families_of(training)
     for numbers in _rounds(total):
         running = [c for pipeline in pipelines for c in pipeline.candidates if c.running]
-        task = partial(_bootstrap, training, [c.chain for c in running], params)
+        task = partial(_bootstrap, training, families, [c.chain for c in running], params)
         for number, outcomes in zip(numbers, context.map(task, numbers), strict=True):
-            for candidate, outcome in zip(running, outcomes, strict=True):
-                candidate.record(outcome)
+            record(running, outcomes)
             left = count(len(running), "configuration")
             context.progress(number + 1, total, f"bootstrap {number + 1} of {total}, {left}")
             context.publish(live)
@@ -59,11 +59,15 @@ def _rounds(total: int) -> Iterator[range]:
 
 
 def _bootstrap(
-    training: Training, chains: Sequence[Step], params: StabilityParams, number: int
+    training: Training,
+    families: Array,
+    chains: Sequence[Step],
+    params: StabilityParams,
+    number: int,
 ) -> list[Array | str]:
     """Each chain's clusters for all samples after a fit on one bootstrap, or why it has none."""
     size, rng = len(training.rows), np.random.default_rng([training.seed, number])
-    drawn = np.sort(rng.integers(size, size=max(1, int(params.drawn * size))))
+    drawn = at_most(bootstrap(families, params.drawn, rng), params.most_samples, rng)
     others = np.setdiff1d(np.arange(size), drawn)
     unseen, outcomes = training.rows[others], list[Array | str]()
     with training.briefly(training.rows[drawn], int(rng.integers(2**28))) as part:

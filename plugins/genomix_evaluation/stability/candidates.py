@@ -4,8 +4,10 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from genomix_desktop.api import Array, Config, Step, UserError
-from genomix_desktop.learning.agreement import ari
+from genomix_desktop.learning.agreement import aris
 from genomix_desktop.learning.space import Space
 from genomix_desktop.learning.trials import Search
 
@@ -28,23 +30,32 @@ class Candidate:
     running: bool = True
     davies_bouldin: float | None = None
     """The mean over the bootstraps. Only finalists need it."""
-    _previous: Array | None = None
-
-    def record(self, outcome: Array | str) -> None:
-        before, self._previous = self._previous, None
-        if isinstance(outcome, str):
-            self.problem = self.problem or outcome
-        else:
-            self.partitions.append(outcome)
-            self._previous = outcome.astype(int)
-        if self.bootstraps:
-            now = self._previous
-            self.agreements.append(0.0 if before is None or now is None else ari(before, now))
-        self.bootstraps += 1
+    latest: Array | None = None
+    """The last bootstrap's partition, if it gave one."""
 
     @property
     def stability(self) -> float:
         return sum(self.agreements) / max(1, len(self.agreements))
+
+
+def record(candidates: Sequence[Candidate], outcomes: Sequence[Array | str]) -> None:
+    """Add one bootstrap: each candidate's partition, or why it has none."""
+    pairs = {
+        candidate: (candidate.latest, outcome)
+        for candidate, outcome in zip(candidates, outcomes, strict=True)
+        if candidate.latest is not None and not isinstance(outcome, str)
+    }
+    found = aris(*map(np.array, zip(*pairs.values(), strict=True))).tolist() if pairs else []
+    agreements = dict(zip(pairs, found, strict=True))
+    for candidate, outcome in zip(candidates, outcomes, strict=True):
+        if isinstance(outcome, str):
+            candidate.problem, candidate.latest = candidate.problem or outcome, None
+        else:
+            candidate.partitions.append(outcome)
+            candidate.latest = outcome
+        if candidate.bootstraps:
+            candidate.agreements.append(agreements.get(candidate, 0.0))
+        candidate.bootstraps += 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,14 +8,9 @@ import numpy as np
 from genomix_desktop.api import Array, Groups, Plot, Result, Table, Tone, Value, count
 from genomix_desktop.learning.agreement import cramers_v
 from genomix_desktop.learning.charts import box_plot
-from genomix_desktop.learning.cluster_result import (
-    has_classes,
-    held_out_classes,
-    partition_result,
-    why_no_agreement,
-    with_agreement,
-)
+from genomix_desktop.learning.cluster_result import partition_result, with_classes
 from genomix_desktop.learning.consensus import align
+from genomix_desktop.learning.draws import families_of, one_of_each
 from genomix_desktop.learning.replay import Fitted
 from genomix_desktop.learning.structure import structure_test
 
@@ -36,14 +31,16 @@ def describe(fitted: Fitted, result: Result) -> Result:
     placed = {outcome.winner: fitted.clusters, **dict(zip(others, found, strict=True))}
     members = {pipeline: placed[pipeline] for pipeline in outcome.best}
 
-    result = _with_choice(
-        partition_result(search.winner, training, fitted.clusters), outcome, search
-    )
+    shown = search.winner
+    if len(training.rows) > params.most_samples and outcome.shared.step:
+        # The winner's own view of the samples would take a fit on all of them.
+        shown = replace(shown, inputs={"data": (outcome.shared.step,)})
+    result = _with_choice(partition_result(shown, training, fitted.clusters), outcome, search)
     result = _with_test(result, outcome, fitted)
     if others:
         result = _with_concord(result, [p.name for p in members], list(members.values()))
-    if has_classes(training.samples):
-        result = _with_classes(result, fitted)
+    # Labels describe the clusters; they have no say in how far to trust them.
+    result = replace(with_classes(result, step, fitted), tone=result.tone)
     result = _with_confidence(result, outcome, fitted)
     tables = {
         **pipeline_tables(step, training, outcome, members, params),
@@ -88,6 +85,13 @@ def _with_choice(standard: Result, outcome: Outcome, search: StabilitySearch) ->
         for p in outcome.pipelines
         if not p.working
     ]
+    samples, most = len(search.training.rows), search.params.most_samples
+    if samples > most:
+        figures["samples_a_fit"] = most
+    thinned = (
+        f"Each fit learned from {most:,} of the {samples:,} samples, drawn at random, and placed "
+        "the others. Fits on all of them would be slower, and if anything more stable."
+    )
     tone: Tone = "doubt" if not stable else "good" if best.stability >= VERY_STABLE else "neutral"
     return replace(
         standard,
@@ -100,7 +104,7 @@ def _with_choice(standard: Result, outcome: Outcome, search: StabilitySearch) ->
             *standard.plots,
             finalists_plot(outcome.best, winner),
         ),
-        notes=(*failed, *standard.notes),
+        notes=(*failed, *([thinned] if samples > most else []), *standard.notes),
         chosen=outcome.chosen,
     )
 
@@ -111,7 +115,10 @@ def _with_test(result: Result, outcome: Outcome, fitted: Fitted) -> Result:
         said = "Labels shaped this data, so it cannot be tested for clusters of its own."
         tone: Tone = "neutral" if result.tone == "good" else result.tone
         return replace(result, finding=f"{result.finding} {said}", tone=tone)
-    test = structure_test(outcome.shared.unscaled, fitted.training.context)
+    training, values = fitted.training, outcome.shared.unscaled
+    # Replicates lie close together whether or not there are clusters.
+    once = one_of_each(families_of(training), training.context.rng("one of each"))
+    test = structure_test(values if len(once) == len(values) else values[once], training.context)
     if test.found:
         result = replace(result, finding=f"{result.finding} {test.sentence}")
     else:
@@ -136,18 +143,6 @@ def _with_concord(result: Result, names: list[str], members: list[Array]) -> Res
             **result.tables,
             "agreement": Table.of({"Cramér's V": names, **dict(zip(names, values, strict=True))}),
         },
-    )
-
-
-def _with_classes(result: Result, fitted: Fitted) -> Result:
-    """How the clusters follow the label. That has no say in how far to trust them."""
-    step, training, table = fitted.step, fitted.training, fitted.training.samples
-    if note := why_no_agreement(step, training):
-        return replace(result, notes=(*result.notes, note))
-    clusters = held_out_classes(step, training) if step.sees_labels else fitted.clusters
-    families = training.relatives if step.sees_labels or table.group else None
-    return replace(
-        with_agreement(result, table, clusters, step.sees_labels, families), tone=result.tone
     )
 
 

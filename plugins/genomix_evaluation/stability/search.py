@@ -15,7 +15,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from genomix_desktop.api import Array, Config, Step, UserError, count
+from genomix_desktop.api import Array, Config, Context, Step, UserError, count
 from genomix_desktop.learning.agreement import match_clusters
 from genomix_desktop.learning.capacity import TooManySamples
 from genomix_desktop.learning.cluster_scores import (
@@ -24,7 +24,8 @@ from genomix_desktop.learning.cluster_scores import (
     without_small_clusters,
 )
 from genomix_desktop.learning.consensus import largest_first
-from genomix_desktop.learning.folds import assign_folds
+from genomix_desktop.learning.draws import at_most
+from genomix_desktop.learning.folds import Fold, assign_folds
 from genomix_desktop.learning.replay import Batch, Fitted, Training
 
 from ..specs.stability_search import StabilityParams
@@ -34,6 +35,7 @@ from .plots import so_far
 from .shared_input import SharedInput, shared_input
 
 TIED = 1e-9
+PARTITIONS_A_TASK = 200
 PIPELINE = "pipeline"
 """In `Result.chosen`, the winner's place among the wired chains."""
 
@@ -55,20 +57,23 @@ def search(step: Step, training: Training, params: StabilityParams) -> Outcome:
     pipelines = pipelines_of(step.feeders, params.points)
     live = partial(so_far, pipelines, params)
     training.context.publish(live)
-    _check_samples(step, pipelines, training)
+    _check_samples(step, pipelines, training, params)
     run_bootstraps(pipelines, training, params, live)
     if not any(pipeline.working for pipeline in pipelines):
         reasons = Counter(c.problem for pipeline in pipelines for c in pipeline.candidates)
         raise UserError(f"No configuration gave clusters. {reasons.most_common(1)[0][0]}")
     working = tuple(chain for chain, p in zip(step.feeders, pipelines, strict=True) if p.working)
     shared = shared_input(replace(step, inputs={"chains": working}), training)
-    geometry = Geometry(shared.values)
-    best = {p: choose(p.working, geometry, params) for p in pipelines if p.working}
-    overall = choose(list(best.values()), geometry, params)
+    finals = {p: finalists(p.working, params) for p in pipelines if p.working}
+    _measure([c for final in finals.values() for c in final], shared.values, training.context)
+    best = {pipeline: most_compact(final) for pipeline, final in finals.items()}
+    overall = most_compact(finalists(list(best.values()), params))
     return Outcome(pipelines, best, next(p for p in best if best[p] is overall), shared)
 
 
-def _check_samples(step: Step, pipelines: Sequence[Pipeline], training: Training) -> None:
+def _check_samples(
+    step: Step, pipelines: Sequence[Pipeline], training: Training, params: StabilityParams
+) -> None:
     if len(training.rows) < 2 * FEWEST_IN_CLUSTER:
         raise UserError(
             f"{step.title} needs at least {2 * FEWEST_IN_CLUSTER} samples to make two clusters, "
@@ -80,34 +85,54 @@ def _check_samples(step: Step, pipelines: Sequence[Pipeline], training: Training
             "Add samples that differ."
         )
     # A bootstrap may fit in memory where all samples do not. Better to learn that now than last.
-    for pipeline in pipelines:
-        try:
-            with training.context.quietly():
-                training.fit(pipeline.candidates[0].chain).predict(training.rows)
-        except TooManySamples:
-            raise
-        except UserError:
-            continue
+    chains = [pipeline.candidates[0].chain for pipeline in pipelines]
+    list(training.context.map(partial(_check_memory, _final_training(training, params)), chains))
 
 
-def choose(
-    candidates: Sequence[Candidate], geometry: Geometry, params: StabilityParams
-) -> Candidate:
-    """The most compact of the most stable; if none is stable, the nearest to it."""
+def _check_memory(training: Training, chain: Step) -> None:
+    try:
+        training.fit(chain).predict(training.rows)
+    except TooManySamples:
+        raise
+    except UserError:
+        pass
+
+
+def _final_training(training: Training, params: StabilityParams) -> Training:
+    """What a chosen chain is fitted on: all the rows, or as many as a fit may have."""
+    rows = at_most(training.rows, params.most_samples, np.random.default_rng(training.seed))
+    return training if rows is training.rows else training.subset(rows)
+
+
+def finalists(candidates: Sequence[Candidate], params: StabilityParams) -> list[Candidate]:
+    """The most stable; if none is stable, the nearest to it."""
     ranked = sorted(candidates, key=lambda c: (not c.running, -c.stability))
     stable = [c for c in ranked if c.running and c.stability >= params.stable_from]
     last = min((c.stability for c in stable[: params.finalists]), default=0.0)
-    finalists = [c for c in stable if c.stability >= last - TIED] or ranked[:1]
-    return min(finalists, key=partial(_davies_bouldin, geometry))
+    return [c for c in stable if c.stability >= last - TIED] or ranked[:1]
 
 
-def _davies_bouldin(geometry: Geometry, candidate: Candidate) -> float:
-    if candidate.davies_bouldin is None:
-        # Noise is left out of the index, so it is charged for: or shedding samples would pay.
-        partitions = (clusters.astype(int) for clusters in candidate.partitions)
-        indices = [geometry.davies_bouldin(p) / (p >= 0).mean() for p in partitions]
-        candidate.davies_bouldin = float(np.mean(indices))
-    return candidate.davies_bouldin
+def most_compact(measured: Sequence[Candidate]) -> Candidate:
+    return min(measured, key=lambda candidate: candidate.davies_bouldin or 0.0)
+
+
+def _measure(candidates: Sequence[Candidate], values: Array, context: Context) -> None:
+    """Fill in their Davies-Bouldin indices. Stable ones repeat a few partitions many times."""
+    keys = [[clusters.astype(np.int16).tobytes() for clusters in c.partitions] for c in candidates]
+    distinct = list(dict.fromkeys(key for own in keys for key in own))
+    parts = [
+        distinct[i : i + PARTITIONS_A_TASK] for i in range(0, len(distinct), PARTITIONS_A_TASK)
+    ]
+    found = context.map(partial(_davies_bouldin, Geometry(values)), parts)
+    indices = dict(zip(distinct, (index for part in found for index in part), strict=True))
+    for candidate, own in zip(candidates, keys, strict=True):
+        candidate.davies_bouldin = float(np.mean([indices[key] for key in own]))
+
+
+def _davies_bouldin(geometry: Geometry, keys: Sequence[bytes]) -> list[float]:
+    partitions = (np.frombuffer(key, np.int16).astype(int) for key in keys)
+    # Noise is left out of the index, so it is charged for: or shedding samples would pay.
+    return [geometry.davies_bouldin(p) / (p >= 0).mean() for p in partitions]
 
 
 def membership(chains: Sequence[Step], training: Training, params: StabilityParams) -> list[Array]:
@@ -118,11 +143,16 @@ def membership(chains: Sequence[Step], training: Training, params: StabilityPara
     context, rng = training.context, np.random.default_rng(training.seed)
     blank = np.zeros(len(training.rows), int)
     folds = assign_folds(blank, training.relatives[training.rows], params.folds, rng)
-    with context.quietly():
-        references = [training.fit(chain).clusters for chain in chains]
-    tests = [folds == number for number in np.unique(folds)]
+    whole = partial(_placed, _final_training(training, params), training.rows)
+    references = list(context.map(whole, chains))
+    tests = [np.flatnonzero(folds == number) for number in np.unique(folds)]
+    others = (np.flatnonzero(folds != number) for number in np.unique(folds))
+    splits = [
+        Fold(at_most(train, params.most_samples, rng), test)
+        for train, test in zip(others, tests, strict=True)
+    ]
     placed = np.empty((len(chains), len(folds)), int)
-    outcomes = context.map(partial(_held_out, chains, references, training), tests)
+    outcomes = context.map(partial(_held_out, chains, references, training), splits)
     for done, (test, clusters) in enumerate(zip(tests, outcomes, strict=True), 1):
         placed[:, test] = clusters
         context.progress(done, len(tests), f"membership, fold {done} of {len(tests)}")
@@ -130,12 +160,16 @@ def membership(chains: Sequence[Step], training: Training, params: StabilityPara
     return [largest_first(clusters)[clusters] for clusters in large]
 
 
+def _placed(training: Training, rows: Array, chain: Step) -> Array:
+    return training.fit(chain).predict(rows)
+
+
 def _held_out(
-    chains: Sequence[Step], references: Sequence[Array], training: Training, test: Array
+    chains: Sequence[Step], references: Sequence[Array], training: Training, places: Fold
 ) -> Array:
-    with training.briefly(training.rows[~test]) as part:
-        pairs, held = zip(chains, references, strict=True), training.rows[test]
-        return np.array([_predict_as(known[~test], part.fit(c), held) for c, known in pairs])
+    with training.briefly(training.rows[places.train]) as part:
+        pairs, held = zip(chains, references, strict=True), training.rows[places.test]
+        return np.array([_predict_as(known[places.train], part.fit(c), held) for c, known in pairs])
 
 
 def _predict_as(reference: Array, fitted: Fitted, batch: Batch) -> Array:
@@ -174,7 +208,9 @@ class StabilitySearch:
         return membership([self.winner], self.training, self.params)[0]
 
     def predict(self, batch: Batch) -> Array:
-        return _predict_as(self.labels_, self.training.fit(self.winner), batch)
+        final = _final_training(self.training, self.params)
+        known = self.labels_[self.training.places(final.rows)]
+        return _predict_as(known, final.fit(self.winner), batch)
 
     @property
     def nbytes(self) -> int:

@@ -15,6 +15,8 @@ class SharedInput(NamedTuple):
     unscaled: Array
     """The same features in their own units, which tell the test which of them vary most."""
     saw_labels: bool
+    step: Step | None = None
+    """The step that gives them, if a single one does."""
 
 
 def shared_input(search: Step, training: Training) -> SharedInput:
@@ -28,7 +30,7 @@ def shared_input(search: Step, training: Training) -> SharedInput:
         if everywhere and fixed and _as_measured(step, training):
             data = training.data(step)
             if data.kind not in (*SEQUENCES, "counts") and not data.has_missing:
-                return SharedInput(data.values, known_features(step, training).values, seen)
+                return SharedInput(data.values, known_features(step, training).values, seen, step)
     values = known_features(search, training).values
     return SharedInput(values, values, seen or search.sees_labels)
 

@@ -1,12 +1,14 @@
 """The paper's Table 4, and the record of every configuration."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from genomix_desktop.api import Array, Step, Table, Value
-from genomix_desktop.learning.association import Association, Fact, associate, patients_of, withheld
-from genomix_desktop.learning.cluster_tree import tree_score
+from genomix_desktop.learning.association import Association, Fact, associate, withheld
+from genomix_desktop.learning.cluster_tree import TreeScore, tree_score
+from genomix_desktop.learning.draws import families_of
 from genomix_desktop.learning.replay import Training
 
 from ..specs.stability_search import StabilityParams
@@ -29,15 +31,14 @@ def pipeline_tables(
 ) -> dict[str, Table]:
     """`pipelines`: robustness, interpretability and association with the first few sample columns.
     `associations`: the last in full."""
-    context, table = training.context, training.samples
-    values, patients = outcome.shared.unscaled, patients_of(table)
-    facts = _facts(step, training)
+    context, facts = training.context, _facts(step, training)
+    task = partial(_describe, training, outcome.shared.unscaled, facts)
     rows, links = list[Row](), list[Row]()
-    for done, (pipeline, clusters) in enumerate(members.items()):
+    described = zip(members.items(), context.map(task, members.values()), strict=True)
+    for done, ((pipeline, clusters), (tree, associations)) in enumerate(described, 1):
         context.progress(done, len(members), f"describing {pipeline.name}")
-        best, rng = outcome.best[pipeline], context.rng("describe")
+        best = outcome.best[pipeline]
         stable = "stable" if best.stability >= params.stable_from else "not stable"
-        tree = tree_score(values, clusters, training.relatives, rng)
         row: Row = {
             "pipeline": pipeline.name,
             "verdict": f"winner, {stable}" if pipeline is outcome.winner else stable,
@@ -46,13 +47,20 @@ def pipeline_tables(
             "Davies-Bouldin": best.davies_bouldin,
             "tree accuracy": tree.accuracy if tree else None,
         }
-        for place, (name, fact) in enumerate(facts.items()):
-            link = _link(associate(clusters, fact, rng, patients))
+        for place, (name, link) in enumerate(associations.items()):
             links.append({"pipeline": pipeline.name, "column": name, **link})
             if place < COLUMNS_IN_SUMMARY:
                 row |= {f"{name}: {title}": value for title, value in link.items()}
         rows.append({**row, "bootstraps": best.bootstraps, "settings": pipeline.settings(best)})
     return {"pipelines": _table(rows)} | ({"associations": _table(links)} if links else {})
+
+
+def _describe(
+    training: Training, values: Array, facts: Mapping[str, Fact], clusters: Array
+) -> tuple[TreeScore | None, dict[str, Row]]:
+    rng, families = training.context.rng("describe"), families_of(training)
+    tree = tree_score(values, clusters, training.relatives, rng)
+    return tree, {name: _link(associate(clusters, f, rng, families)) for name, f in facts.items()}
 
 
 def _facts(step: Step, training: Training) -> dict[str, Fact]:

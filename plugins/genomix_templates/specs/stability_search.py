@@ -10,7 +10,8 @@ PCA_COMPONENTS = (2, 5, 10)
 NMF_COMPONENTS = (5, 10, 20)
 PERPLEXITIES = (10.0, 30.0, 50.0)
 CLUSTERS = Range(2, 8)
-SLOW_FROM = 1500
+MOST_SAMPLES = 1000
+"""In one fit. A cluster that counts then still has some fifty."""
 
 
 def build(draft: Draft, about: About) -> None:
@@ -46,15 +47,15 @@ def build(draft: Draft, about: About) -> None:
             chains.append(
                 draft.add(f"m{number}", type, {}, {"clusters": CLUSTERS}, name, data=source)
             )
-    draft.add("result", "stability_search", chains=chains)
+    draft.add("result", "stability_search", {"most_samples": MOST_SAMPLES}, chains=chains)
     draft.notes.append(
         "Ten pipelines compete, each with every range before it. Delete one, or wire in any "
         "other clusterer. No label is used to choose."
     )
-    if about.samples > SLOW_FROM:
+    if about.samples > MOST_SAMPLES:
         draft.notes.append(
-            "Most of these pipelines compare every pair of samples, which is slow with so many. "
-            "To be quicker, put “Sample at random” before Scale."
+            "Most of these pipelines compare every pair of samples, so each fit learns from "
+            f"{MOST_SAMPLES:,} and places the rest. “Most samples a fit” changes that."
         )
 
 

@@ -125,3 +125,16 @@ def test_noise_is_left_out_of_the_explanation():
     samples["cluster"][samples["cluster"] == 3] = 0
     result = result_of(node("explain_clusters", clustering=clustering))
     assert result.tables["rules"]["samples"].sum() == 40 and result.figures["clusters"] == 2
+
+
+def test_samples_entered_ten_times_count_once_against_a_column():
+    values = np.random.default_rng(0).normal(size=(6, 30)) + 5 * (np.arange(6) < 3)[:, None]
+    data = Dataset.of(np.repeat(values, 10, axis=0), np.repeat([0, 0, 1, 1, 1, 0], 10))
+    clustering = run(node("kmeans", {"clusters": 2}, data=data))
+    assert result_of(node("explain_clusters", clustering=clustering)).tables["clinical"]["p"] > 0.5
+
+
+def test_genes_that_cannot_vary_together_are_not_ranked():
+    clustering = run(node("kmeans", {"clusters": 2}, data=Dataset.of(np.arange(8)[:, None])))
+    with pytest.raises(UserError, match="No gene varies together"):
+        result_of(node("influenced_genes", {"clustered": "genes"}, clustering=clustering))

@@ -34,7 +34,7 @@ def test_planted_markers_are_stable_and_chance_ones_are_not():
     rng = np.random.default_rng(0)
     clusters, values = np.arange(60) % 3, rng.normal(size=(60, 500))
     values[clusters == 1, 100:105] += 3
-    stable = marker_stability(values, clusters, 10, rng)
+    stable = marker_stability(values, clusters, np.arange(60), 10, rng)
     assert (stable[100:105] == 1).all() and np.delete(stable, range(100, 105)).max() < 0.7
     assert stable.sum() == pytest.approx(10)
 
@@ -43,9 +43,19 @@ def test_working_in_blocks_changes_nothing(monkeypatch):
     clusters, values = np.arange(20) % 2, np.random.default_rng(0).normal(size=(20, 50))
 
     def both():
-        stable = marker_stability(values, clusters, 5, np.random.default_rng(1))
+        stable = marker_stability(values, clusters, np.arange(20), 5, np.random.default_rng(1))
         return np.vstack([rank_markers(values, clusters).effects, stable])
 
     whole = both()
     monkeypatch.setattr(markers, "CELLS_AT_ONCE", 140)
     assert both() == pytest.approx(whole)
+
+
+def test_replicates_do_not_make_chance_markers_stable():
+    rng, patients = np.random.default_rng(0), np.arange(200) // 20
+    values = rng.normal(size=(10, 300))[patients]
+    apart, together = (
+        np.sort(marker_stability(values, patients % 2, families, 5, rng))[-5:].mean()
+        for families in (np.arange(200), patients)
+    )
+    assert together < 0.5 < apart

@@ -10,7 +10,6 @@ import pytest
 from sklearn import datasets, metrics
 
 from genomix_desktop.api import Choice, Clusterer, Context, Dataset, Range, UserError
-from genomix_desktop.learning.cluster_scores import Geometry
 from genomix_desktop.learning.replay import Training
 from genomix_desktop.learning.structure import structure_test
 from genomix_desktop.testing import make_step, origin, run
@@ -18,7 +17,9 @@ from genomix_evaluation.specs.stability_search import StabilityParams
 from genomix_evaluation.stability import result as result_module
 from genomix_evaluation.stability import search as search_module
 from genomix_evaluation.stability.candidates import Candidate
-from genomix_evaluation.stability.search import choose
+from genomix_evaluation.stability.search import finalists, most_compact
+from genomix_preprocessing import kernel_pca
+from tests.plugins.subtypes.simulations import replicates
 from tests.support import context, node, noise, result_of
 
 BLOBS, TRUTH = datasets.make_blobs(60, 6, centers=3, random_state=1)
@@ -89,7 +90,7 @@ def test_stability_and_compactness_are_the_papers_means_measured_before_the_redu
 def test_the_most_compact_finalist_wins(stabilities, indices, winner):
     pairs = zip(stabilities, indices, strict=True)
     candidates = [Candidate({}, None, agreements=[s], davies_bouldin=i) for s, i in pairs]
-    assert choose(candidates, Geometry(BLOBS), StabilityParams(finalists=2)) is candidates[winner]
+    assert most_compact(finalists(candidates, StabilityParams(finalists=2))) is candidates[winner]
 
 
 def test_splitting_off_a_few_outliers_does_not_win():
@@ -126,6 +127,25 @@ def test_features_chosen_by_the_label_give_no_agreement_or_structure_on_noise(nu
     result = result_of(search(kmeans(chosen, 2), bootstraps=3, folds=3))
     assert result.figures["agreement_held_out"] and result.figures["ari"] < 0.2
     assert result.figures["p_value"] > 0.05 and "associations" not in result.tables
+
+
+def test_replicates_make_clusters_neither_stable_nor_real(nulls):
+    data = replicates(np.random.default_rng(0), 6, 15)
+    (ungrouped,) = outcome_of(search(kmeans(replace(data, group=None), 6))).best.values()
+    result = result_of(search(kmeans(data, 6)))
+    assert ungrouped.stability == 1 and result.figures["stability"] < 0.8
+    assert result.finding.startswith("There is no evidence of clusters")
+
+
+def test_with_a_limit_no_fit_sees_more_samples_and_yet_all_are_placed(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(kernel_pca, "need_pairwise_memory", lambda _, rows, __: sizes.append(rows))
+    data = origin(Dataset.of(BLOBS))
+    reduced = kmeans(node("kernel_pca", {"gamma": 0.05}, data=data), 3)
+    done = run(search(reduced, kmeans(data, 2, "plain"), most_samples=25))
+    assert ari_with(TRUTH, done.result()) == 1 and "25 of the 60" in done.result().notes[0]
+    assert ari_with(TRUTH, result_of(node("predict", models=done, data=data))) == 1
+    assert max(sizes) == 25
 
 
 def test_dropping_early_saves_fits_and_keeps_the_choice():

@@ -1,7 +1,11 @@
 """Data with and without clusters, for tests and benchmarks."""
 
+from dataclasses import replace
+
 import numpy as np
-from scipy import special
+from scipy import special, stats
+
+from genomix_desktop.api import Dataset
 
 DISTORTIONS = {
     "correlated Gaussian": lambda z: z,
@@ -25,6 +29,18 @@ def planted(rng, clusters, samples=90, features=200, markers=0.3, shift=1.5):
     centres = shift * rng.normal(size=(clusters, features))
     centres[:, round(markers * features) :] = 0
     return centres[truth] + rng.normal(size=(samples, features)), truth
+
+
+def replicates(rng, patients=12, each=5, features=30):
+    """Patients without subtypes, each measured several times, and the column that says so."""
+    values = np.repeat(rng.normal(size=(patients, features)), each, axis=0)
+    data = Dataset.of(values + rng.normal(0, 0.05, values.shape))
+    return replace(data, samples=data.samples.assign(who=np.arange(len(data)) // each), group="who")
+
+
+def among_noise(rng, values, features=200):
+    """The values beside independent features, all as z-scores."""
+    return stats.zscore(np.hstack([values, rng.normal(size=(len(values), features))]))
 
 
 def with_an_outlier(rng):

@@ -10,7 +10,7 @@ from genomix_desktop.api import Choice, Dataset, Range, UserError
 from genomix_desktop.learning.replay import Training
 from genomix_desktop.testing import origin
 from genomix_desktop.testing.checks import sample_data
-from tests.plugins.subtypes.simulations import cloud, planted
+from tests.plugins.subtypes.simulations import cloud, planted, replicates
 from tests.support import context, node, noise, result_of, template
 
 pytestmark = pytest.mark.usefixtures("few_nulls")
@@ -90,12 +90,18 @@ def test_data_that_the_labels_shaped_is_not_tested():
 
 
 def test_one_patients_samples_count_once_in_the_test():
-    rng = np.random.default_rng(0)
-    data = Dataset.of(np.repeat(rng.normal(size=(4, 20)), 6, axis=0) + rng.normal(0, 0.1, (24, 20)))
-    data = replace(data, samples=data.samples.assign(who=np.arange(24) // 6), group="who")
-    result = result_of(consensus(data))
+    result = result_of(consensus(replicates(np.random.default_rng(0), 4, 6)))
     assert result.figures["p_value"] == 1
     assert "leaves 4 of 24" in result.notes[0]
+
+
+def test_replicates_do_not_make_the_runs_agree():
+    def agreement(data):
+        step = consensus(data, most=2, rounds=10)
+        return Training.on([step], context()).fit(step).estimator.chosen_.agreement
+
+    data = replicates(np.random.default_rng(0))
+    assert agreement(data) < agreement(replace(data, group=None))
 
 
 def test_new_samples_join_their_own_subtype():

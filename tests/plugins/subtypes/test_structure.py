@@ -41,6 +41,19 @@ def test_clusters_across_a_stronger_gradient_are_found(few_nulls):
     assert structure_test(values, Context()).found
 
 
+def test_clusters_in_three_features_among_200_of_noise_are_found(few_nulls):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(60, 3)) + 5 * (np.arange(60) % 2)[:, None]
+    found = structure_test(simulations.among_noise(rng, values), Context())
+    assert found.sentence.startswith("There is evidence of clusters in 3 of the features")
+
+
+def test_a_few_correlated_features_among_noise_are_no_clusters(few_nulls):
+    rngs = map(np.random.default_rng, range(4))
+    draws = (simulations.among_noise(rng, cloud(rng, 30, 3, 1, 0.2), 20) for rng in rngs)
+    assert np.median([structure_test(values, Context()).p_value for values in draws]) > 0.2
+
+
 def test_one_outlier_is_no_cluster(few_nulls):
     values = simulations.with_an_outlier(np.random.default_rng(0))
     assert "no evidence of clusters" in structure_test(values, Context()).sentence
