@@ -4,20 +4,16 @@ import hashlib
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from ..api import SEQUENCES, Array, Dataset
 from .cohort import Cohort
 from .linking import linked, own_if_unknown
+from .similar_sequences import similar_pairs
 
 WORD_LENGTH = {"protein": 20, "dna": 60, "rna": 60}
-SHARED_WORDS = 0.25
-"""Two sequences are related if the shorter shares this much of its words with the other."""
 CHANCE_TIES = 0.05
 
 _MOST_COLUMNS = 20_000
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_ROWS_AT_ONCE = 2000
 
 
 def related_samples(cohort: Cohort) -> Array:
@@ -51,7 +47,7 @@ def ties_are_rare(data: Dataset) -> bool:
 def families(keys: Sequence[Array], origins: Sequence[Dataset]) -> Array:
     """One number for each sample, shared through any equal key or any similar sequence."""
     similar = [
-        _similar(data.values[:, 0], WORD_LENGTH[data.kind])
+        similar_pairs(data.values[:, 0], WORD_LENGTH[data.kind])
         for data in origins
         if data.kind in SEQUENCES
     ]
@@ -75,37 +71,3 @@ def fingerprints(origins: Sequence[Dataset]) -> Array:
         return state.hexdigest()
 
     return np.array([fingerprint(row) for row in range(len(origins[0]))])
-
-
-def _similar(sequences: Array, length: int) -> Array:
-    """Pairs of sequences that share enough words."""
-    sizes = np.array([len(sequence) for sequence in sequences])
-    letters = np.frombuffer("".join(sequences).encode("ascii", "replace"), np.uint8)
-    hashes = _word_hashes(letters, length)
-    owners = np.repeat(np.arange(len(sequences)), sizes)
-    whole = np.flatnonzero(owners[: len(hashes)] == owners[length - 1 :])
-    distinct, words = np.unique(hashes[whole], return_inverse=True)
-    shape = (len(sequences), len(distinct))
-    has = sparse.csr_array((np.ones(len(whole), np.int32), (owners[whole], words)), shape)
-    has.data[:] = 1
-    word_counts, holders = np.diff(has.indptr), has.T.tocsr()
-
-    pairs = []
-    for start in range(0, len(sequences), _ROWS_AT_ONCE):
-        shared = (has[start : start + _ROWS_AT_ONCE] @ holders).tocoo()
-        first, second = shared.row + start, shared.col
-        close = shared.data >= SHARED_WORDS * word_counts[first]
-        close &= sizes[first] <= sizes[second]
-        pairs.append(np.stack([first[close], second[close]]))
-    return np.hstack(pairs)
-
-
-def _word_hashes(letters: Array, length: int) -> Array:
-    """A 64-bit hash of the word that starts at each position, built by doubling."""
-    hashes, covered = letters.astype(np.uint64), 1
-    while covered < length:
-        shift = min(covered, length - covered)
-        left = hashes[: max(0, len(hashes) - shift)] * _MULTIPLIER
-        hashes = (left ^ (left >> np.uint64(29))) * _MULTIPLIER + hashes[shift:]
-        covered += shift
-    return hashes
