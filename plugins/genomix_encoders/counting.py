@@ -6,6 +6,7 @@ for each sequence, the words add up to their counts, in half the time that `binc
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,9 @@ from scipy import sparse
 from genomix_desktop.api import Array
 
 from .alphabets import Alphabet
+
+FEW_WORDS = 5
+"""With so few, a pass over the tape for each word is quicker still."""
 
 
 class Tape:
@@ -25,12 +29,15 @@ class Tape:
         self._lengths, self._spans = lengths, lengths + len(blank)
         self.edges = np.append(0, np.cumsum(self._spans)).astype(np.int32)
         """Where each sequence starts, and where the tape ends."""
-        self._ones = np.ones(self.edges[-1], np.int32)
         self._codes: dict[tuple[Alphabet, int], Array] = {}
         self.skipped = np.zeros(len(sequences), np.intp)
         """For each sequence, how many windows touched an unknown letter."""
         self.short = np.zeros(len(sequences), bool)
         """Whether it had no window at all for some count."""
+
+    @cached_property
+    def _ones(self) -> Array:
+        return np.ones(self.edges[-1], np.int32)
 
     def letters(self, alphabet: Alphabet) -> Array:
         """The code of each letter; one past the last code where it is unknown or blank."""
@@ -38,7 +45,7 @@ class Tape:
 
     def _words(self, alphabet: Alphabet, offsets: Sequence[int]) -> Array:
         """Likewise for the word that starts at each position."""
-        width, size = len(alphabet) ** len(offsets), len(self._ones)
+        width, size = len(alphabet) ** len(offsets), int(self.edges[-1])
         if len(offsets) == 1:
             return self.letters(alphabet)[:size]
         if (alphabet, width) not in self._codes:
@@ -54,9 +61,18 @@ class Tape:
 
     def count(self, alphabet: Alphabet, offsets: Sequence[int]) -> Array:
         """How often each sequence has each word whose letters lie at these offsets, from 0."""
-        words = self._words(alphabet, offsets).astype(np.int32)
-        shape = len(self._spans), len(alphabet) ** len(offsets) + 1
-        counts: Array = sparse.csr_array((self._ones, words, self.edges), shape).toarray()
+        words, width = self._words(alphabet, offsets), len(alphabet) ** len(offsets)
+        if width <= FEW_WORDS:
+            kind, starts = np.min_scalar_type(self._spans.max()), self.edges[:-1]
+            found = ((words == word).view(np.uint8) for word in range(width))
+            counts = np.array([np.add.reduceat(f, starts, dtype=kind) for f in found], np.int32).T
+            self.tally(counts.sum(axis=1), offsets[-1])
+            return counts
+        parts, shape = (
+            (self._ones, words.astype(np.int32), self.edges),
+            (len(self._spans), width + 1),
+        )
+        counts = sparse.csr_array(parts, shape).toarray()
         self.tally(self._spans - counts[:, -1], offsets[-1])
         return counts[:, :-1]
 

@@ -20,7 +20,7 @@ def reads_as_sequence(text: str) -> bool:
 def clean(text: str, where: str) -> str:
     """Upper-case letters and gaps. Spaces, position numbers and a closing stop are dropped."""
     text = text.upper()
-    if _FOREIGN.search(text):
+    if not text.encode().replace(b"-", b"").isalpha():
         text = _unnumbered(text).rstrip("*").replace("*", "X").replace(".", "-")
         if found := _FOREIGN.search(text):
             raise UserError(

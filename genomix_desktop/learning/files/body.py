@@ -11,7 +11,7 @@ from ...api import Array, UserError, listing
 from .cells import MISSING_TEXT, TEXT, BadCell, sort_of
 from .grid import Grid
 from .reading import Reading
-from .rows import Block, tidy
+from .rows import Block, tidy, tidy_cells
 from .titles import kept_apart, meaning
 
 _SINGLE_PRECISION_CELLS = 50_000_000
@@ -45,7 +45,7 @@ class Store:
         width = self._array.shape[1]
         end = self.height + block.size // width
         dtype = np.dtype(self._precision(end))
-        if block.dtype.kind == "i" and self._array.dtype.kind == "u" and block.min() >= 0:
+        if block.dtype.kind == "i" and self._array.dtype.kind == "u":
             # Counts wait in small integers, which is quicker.
             dtype = np.promote_types(self._array.dtype, np.min_scalar_type(block.max()))
         if dtype != self._array.dtype:
@@ -88,10 +88,7 @@ class Body:
         return "\n".join(self._texts[column])
 
     def text(self, column: int) -> list[str]:
-        joined = self.joined(column)
-        needs_tidying = not joined.isascii() or any(mark in joined for mark in ' \t"')
-        cells = joined.split("\n") if len(self.numbers) else []
-        return list(map(tidy, cells)) if needs_tidying else cells
+        return tidy_cells(self.joined(column), "\n") if len(self.numbers) else []
 
 
 def read_body(
@@ -110,7 +107,7 @@ def read_body(
         while parser and end > first and _holds_classes(block.lines[end - 1], mark, measured):
             end -= 1
         if describing := block.lines[:first] + block.lines[end:]:
-            above += [list(map(tidy, line.split(mark))) for line in describing]
+            above += [tidy_cells(line, mark) for line in describing]
             block = Block(block.lines[first:end], block.numbers[first:end], mark)
         if not block.lines:
             continue

@@ -3,15 +3,15 @@
 import io
 import math
 import re
-import warnings
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from ...api import Array, UserError
+from .whole_numbers import whole_numbers
 
 _MARKS = ("", "NA", "N/A", "NaN", "null", "#N/A", "<NA>", "?", ".", "--", "---")
 MISSING_TEXT = frozenset(mark.lower() for mark in _MARKS) | {
@@ -34,6 +34,7 @@ _NOTATIONS = {
     for decimal, grouping in (".,", ",.")
 }
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_DIGITS_ALIKE = str.maketrans("23456789", "1" * 8)
 _WIDE = 500
 
 MISSING, WHOLE, FRACTION, TEXT = range(4)
@@ -56,8 +57,9 @@ def sort_of(cell: str) -> int:
 
 
 def sorts_of(rows: list[list[str]], width: int) -> Array:
-    sort = cache(sort_of)
-    cells = (sort(cell) for row in rows for cell in row)
+    # With their digits made alike, the numbers of a table take only a few forms.
+    forms = "\n".join(chain.from_iterable(rows)).translate(_DIGITS_ALIKE).split("\n")
+    cells = map(cache(sort_of), forms)
     return np.fromiter(cells, np.int8, len(rows) * width).reshape(len(rows), width)
 
 
@@ -161,9 +163,7 @@ class Numbers:
         self, lines: list[str], separator: str, width: int, forgiven: list[str] | None
     ) -> Array:
         """Each reader that is tried knows more kinds of cell than the last, and is slower."""
-        # Older numpy only warns as it cuts off a fraction.
-        with suppress(ValueError, Warning), warnings.catch_warnings(action="error"):
-            whole = np.loadtxt(lines, np.int32, comments=None, delimiter=separator)
+        if (whole := whole_numbers(lines, separator)) is not None:
             return whole.reshape(len(lines), width)
         text = "\n".join(lines) + "\n"
         # pandas pays for each column, so a wide table goes through it as one.

@@ -13,7 +13,7 @@ from . import limits
 from .cells import TEXT, sort_of, sorts_of
 from .heading import Row, beginning
 from .reading import Reading
-from .rows import Block, Rows, text_rows, tidy, without_margin, worksheets
+from .rows import Block, Rows, text_rows, tidy_cells, without_margin, worksheets
 from .source import Source
 from .titles import IDS, meaning
 
@@ -190,7 +190,7 @@ def _first_rows(rows: Rows, start: int) -> tuple[list[Row], float]:
             core = line.rstrip(f"{block.separator} \xa0")
             if number >= start and core and (number == start or not _NEVER_TITLES.match(core)):
                 limits.check(rows.name, "columns", limits.COLUMNS, core.count(block.separator))
-                row = [tidy(cell) for cell in core.split(block.separator)]
+                row = tidy_cells(core, block.separator)
                 found += [Row(number, row, line.count(block.separator) + 1)] if any(row) else []
                 cells, size = cells + len(row), size + len(line) + 1
     return found, 1.0

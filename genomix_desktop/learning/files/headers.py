@@ -2,11 +2,17 @@
 
 import re
 
+
+def _tag(value: str, *keys: str) -> re.Pattern[str]:
+    """Finding the sign and looking back for the key is far quicker than trying every word."""
+    return re.compile(f"[=:](?:{'|'.join(f'(?<={key})' for key in keys)})({value})")
+
+
 _DATABASE = re.compile(r"(sp|tr|gi|ref|gb|emb|dbj|pdb|lcl|gnl|pir|prf)\|")
 _TAGS = {
-    "symbol": re.compile(r"(?:\bGN=|\[gene=|\bgene_symbol:)([^\s\]]+)"),
-    "organism": re.compile(r"\bOS=(.+?)(?= [A-Z]{2}=|$)"),
-    "label": re.compile(r"(?i)\b(?:label|class|group|family)[=:]([^\s\]|;]+)"),
+    "symbol": _tag(r"[^\s\]]+", r"\bGN=", r"\[gene=", r"\bgene_symbol:"),
+    "organism": _tag(r".+?(?= [A-Z]{2}=|$)", r"\bOS="),
+    "label": _tag(r"[^\s\]|;]+", r"\b(?i:label|class|group).", r"\b(?i:family)."),
 }
 _SETS = {"train", "training", "test", "testing", "validation", "valid", "val", "dev"}
 

@@ -24,7 +24,7 @@ SUMMARY_ROWS = frozenset(
 """What HTSeq and STAR write among the genes."""
 _MONTHS = "jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sep|sept|oct|okt|nov|dec|dez|mars|déc"
 _DATE = re.compile(
-    rf"(?im)^(?:\d\d?[-. /]+(?:{_MONTHS})\.?(?:[-. /]+\d{{2,4}})?|(?:{_MONTHS})[- ]\d\d"
+    rf"(?m)\n(\d\d?[-. /]+(?i:{_MONTHS})\.?(?:[-. /]+\d{{2,4}})?|(?i:{_MONTHS})[- ]\d\d"
     r"|\d{4}-\d\d-\d\d(?:[T ][\d:]+)?|\d\d?[/.]\d\d?[/.]\d{4})$"
 )
 _ALIGNMENT = re.compile(
@@ -105,7 +105,7 @@ def sample_ids(names: list[str], place: Place) -> list[str]:
 
 def feature_ids(names: list[str], place: Place, file: str, reading: Reading) -> pd.Index:
     index: pd.Index = pd.Index(np.array(names, dtype=object), dtype=str)
-    dates = _DATE.findall("\n".join(names[:200_000]))
+    dates = _DATE.findall("\n".join(["", *names[:200_000]]))
     if 0 < 2 * len(dates) < len(names):
         repeated = next((date for date, uses in Counter(dates).items() if uses > 1), None)
         if repeated:

@@ -41,7 +41,8 @@ def as_dataset(part: Part, reading: Reading) -> Dataset:
 
 def _with_facts_in_ids(samples: pd.DataFrame) -> pd.DataFrame:
     samples, ids = samples.copy(), samples.index.to_series()
-    if not any(meaning(name) == "patient" for name in samples.columns):
+    has_patients = any(meaning(name) == "patient" for name in samples.columns)
+    if not has_patients and any(map(TCGA_PATIENT.match, ids.tolist())):
         patients = ids.str.extract(TCGA_PATIENT)[0]
         if patients.dropna().duplicated().any():
             samples["patient"] = patients
@@ -73,13 +74,13 @@ def _group(samples: pd.DataFrame, file: str, reading: Reading) -> str | None:
         group = _named(wanted, samples, file, "Keep together")
         reading.decide("", "Keep together", group or NONE, "as you set", "group")
         return group
-    for name in sorted(samples.columns, key=lambda name: name == "FID"):
+    named = [name for name in samples.columns if meaning(name) == "patient"]
+    for name in named + ["FID"] * ("FID" in samples):
         present = samples[name].dropna()
         # PLINK's family id often holds a population instead.
         fewest = max(3, len(present) / 6) if name == "FID" else 2
-        is_patient = meaning(name) == "patient" or name == "FID"
         is_answer = present.str.fullmatch(r"(?i)yes|no|true|false|[01yn]").all()
-        if is_patient and not is_answer and fewest <= present.nunique() < len(present):
+        if not is_answer and fewest <= present.nunique() < len(present):
             why = f"{count(len(present), 'sample')} share {present.nunique():,} values"
             reading.decide("", "Keep together", name, why, "group")
             reading.note(

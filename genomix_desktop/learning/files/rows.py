@@ -59,6 +59,13 @@ def tidy(cell: str) -> str:
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
+def tidy_cells(text: str, separator: str) -> list[str]:
+    """A clean text, as most are, is only split."""
+    marks = ' \t"'.replace(separator, "")
+    cells, is_clean = text.split(separator), text.isascii() and not any(m in text for m in marks)
+    return cells if is_clean else list(map(tidy, cells))
+
+
 def text_rows(source: Source, separator: str = "", skip: int = 0) -> Rows:
     """The rows after the first `skip` lines."""
     separator = separator or _separator(source, skip)

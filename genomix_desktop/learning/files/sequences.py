@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,9 @@ from .reading import Options, Part, Reading
 from .source import Source, stem
 from .titles import ABOUT_SAMPLES, IDS, meaning, titled
 
+_NO_CONTENT = re.compile(r"\n(?:[^\S\n]*[;#].*|[^\S\n]+)")
+"""A comment, or the spaces before a line."""
+
 
 @dataclass(frozen=True, eq=False)
 class Records:
@@ -39,7 +43,7 @@ def read_fasta(source: Source) -> Records:
     from Bio.SeqIO.FastaIO import SimpleFastaParser  # slow to import, and tables do without
 
     headers, texts = list[str](), list[str]()
-    for header, text in SimpleFastaParser(_fasta_lines(source)):
+    for header, text in SimpleFastaParser(chain.from_iterable(_fasta_lines(source))):
         if not (header := header.strip()):
             raise UserError(f"{source.name}: record {len(texts) + 1} has no id after “>”. Add one.")
         headers.append(header)
@@ -60,21 +64,23 @@ def _check_number(source: Source) -> None:
             return
 
 
-def _fasta_lines(source: Source) -> Iterator[str]:
-    """From the first header on, without comments."""
+def _fasta_lines(source: Source) -> Iterator[Iterator[str]]:
+    """Block by block, from the first header on, without comments or empty lines."""
     _check_number(source)
     records = 0
     for block in source.blocks():
-        limits.check(source.name, "sequences", limits.SEQUENCES, records + block.count("\n>"))
-        for line in map(str.strip, block.split("\n")):
-            records += line[:1] == ">"
-            if not records and reads_as_sequence(line):
+        text = _NO_CONTENT.sub("\n", f"\n{block}")
+        if not records:
+            above, mark, rest = text.partition("\n>")
+            if line := next(filter(reads_as_sequence, map(str.strip, above.split("\n"))), ""):
                 raise UserError(
                     f"{source.name}: “{line[:20]}…” comes before any header. "
                     "Add a line such as “>name” above it."
                 )
-            if records and line and line[0] not in ";#":
-                yield line
+            text = mark + rest
+        records += text.count("\n>")
+        limits.check(source.name, "sequences", limits.SEQUENCES, records)
+        yield filter(None, text.split("\n"))
 
 
 def read_genbank(source: Source) -> Records:

@@ -1,9 +1,8 @@
 """What the titles of columns usually mean."""
 
 import re
-from bisect import bisect_right
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 _ID = r"(ids?|identifier|no|nr|num|number|name|names|code|barcode|accession(number)?)"
 _MEANINGS = {
@@ -89,8 +88,9 @@ def titled(titles: list[str], *meanings: str) -> list[int]:
 
 def mentioning(pattern: re.Pattern[str], titles: list[str]) -> list[int]:
     """The titles in which the pattern occurs. One search through them all is far faster."""
-    ends = list(accumulate(len(title) + 1 for title in titles))
-    return [bisect_right(ends, found.start()) for found in pattern.finditer("\n".join(titles))]
+    text = "\n".join(titles)
+    starts = [0, *(found.start() for found in pattern.finditer(text))]
+    return list(accumulate(text.count("\n", *between) for between in pairwise(starts)))
 
 
 def kept_apart(names: list[str]) -> list[str]:

@@ -81,3 +81,12 @@ def test_fasta_is_read_back(read, seed, kind, width, encoding, line_end, ending,
 
     found = read({f"sequences{ending}": content})
     assert (list(found.ids), found.values[:, 0].tolist(), found.kind) == (ids, texts, kind)
+
+
+def test_counts_of_every_length_are_read_back(read):
+    rng = np.random.default_rng(0)
+    for digits in (8, 9, 15):
+        counts = rng.integers(0, 10 ** rng.integers(1, digits + 1, (1500, 30)))
+        rows = (",".join([f"ENSG{i:011}", *map(str, row)]) for i, row in enumerate(counts.tolist()))
+        titles = ",".join(["gene", *(f"S{i}" for i in range(30))])
+        np.testing.assert_array_equal(read("\n".join([titles, *rows])).values.T, counts)
