@@ -26,6 +26,8 @@ from genomix_desktop.learning.relatives import families, fingerprints, telling_s
 
 from .stand_in import StandIn, near_copies, overlap, stand_in, upright
 
+TRANSPOSE_NODE = "transpose"
+
 
 @dataclass(eq=False)
 class NewData:
@@ -175,10 +177,21 @@ def _refuse_lost_steps(origin: Step, new: Step) -> None:
     def changes(step: Step) -> list[Step]:
         return [s for s in step.history() if isinstance(s.spec, Estimator) and not s.is_model]
 
-    if [s.spec.id for s in changes(origin)] != [s.spec.id for s in changes(new)]:
-        late = origin if changes(origin) else new
+    def turned(step: Step) -> bool:
+        return sum(s.spec.id == TRANSPOSE_NODE for s in step.history()) % 2 == 1
+
+    if [s.spec.id for s in changes(origin)] == [s.spec.id for s in changes(new)]:
+        return
+    if changes(origin) and turned(origin) and not turned(new):
         raise UserError(
-            f"{listing(s.title for s in changes(late))} changed the values before {late.title}, "
-            f"so training data and new data cannot be treated alike. Move {late.title} earlier, "
-            "straight after the data is loaded."
+            "This model is of the genes or other features, which Transpose put in place of the "
+            "samples, so it cannot be applied to new samples. Use a model of the samples, without "
+            "Transpose. If Transpose only mends a table that was read sideways, move it straight "
+            "after the data is loaded."
         )
+    late = origin if changes(origin) else new
+    raise UserError(
+        f"{listing(s.title for s in changes(late))} changed the values before {late.title}, "
+        f"so training data and new data cannot be treated alike. Move {late.title} earlier, "
+        "straight after the data is loaded."
+    )

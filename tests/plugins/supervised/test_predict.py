@@ -130,3 +130,9 @@ def test_of_several_models_the_training_samples_choose():
     models = [run(node("logistic", data=columns(data, [4, 5]))), run(node("knn", data=data))]
     result = result_of(node("predict", models=models, data=shifted(10, gap=4, seed=1)))
     assert result.figures["model"] == "Nearest neighbours"
+
+
+def test_a_clustering_of_genes_says_that_it_cannot_place_samples():
+    genes = run(node("transpose", data=node("scale", data=shifted())))
+    with pytest.raises(UserError, match=r"model is of the genes .* Use a model of the samples"):
+        predict(node("hierarchical", {"clusters": 2}, data=genes), shifted(seed=1))
