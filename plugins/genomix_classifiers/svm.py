@@ -16,8 +16,8 @@ from genomix_desktop.api import Array
 from .base import Frame, Memo, Probabilistic, balancing_weights, unchecked
 
 MANY_FEATURES = 16
-MOST_FOR_PRODUCTS = 4000
-"""With many features and at most this many samples, all products are taken once, as one matrix."""
+MOST_FOR_PRODUCTS = 8000
+"""With many features, the products of up to this many samples are taken as one matrix (0.5 GB)."""
 STEPS_A_SAMPLE = 100
 """A large C on overlapping classes would go on for minutes, and move the boundary little."""
 SAMPLES_FOR_SLOPE = 300
