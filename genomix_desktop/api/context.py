@@ -84,6 +84,18 @@ class Context:
         for item in items:
             yield self._do(task, item)
 
+    def threads(
+        self, task: Callable[[Item], Out], items: Iterable[Item], values: int
+    ) -> Iterator[Out]:
+        """Like `map`, for the parts of an array of this many `values`, which is never copied.
+
+        If it is large, the tasks may run in threads. They should spend their time in numpy or in
+        kernels that release the GIL, and use nothing of this context but `check`.
+        """
+        for item in items:
+            self.check()
+            yield task(item)
+
     def _do(self, task: Callable[[Item], Out], item: Item) -> Out:
         self.check()
         with self.quietly():

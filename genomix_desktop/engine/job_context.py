@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import TypeVar
 
@@ -16,6 +17,10 @@ Out = TypeVar("Out")
 
 PROGRESS_EVERY = 0.03
 LIVE_EVERY = 0.1
+FEWEST_FOR_THREADS = 10_000_000
+"""On fewer values, threads mostly wait for each other's Python."""
+MOST_THREADS = 4
+"""Each holds working copies of its part."""
 
 
 class JobContext(Context):
@@ -55,6 +60,21 @@ class JobContext(Context):
         if self.settings.scheduler:
             return self.cluster.map(partial(self._do, task), items, self.settings, self._wait)
         return self.helpers.map(partial(self._do, task), items, self.settings, self.check)
+
+    def threads(
+        self, task: Callable[[Item], Out], items: Iterable[Item], values: int
+    ) -> Iterator[Out]:
+        # Inside a map's task, here or on a cluster, the other cores have tasks of their own.
+        if self._in_task or self.settings.cores < 2 or values < FEWEST_FOR_THREADS:
+            yield from super().threads(task, items, values)
+            return
+        pool = ThreadPoolExecutor(min(self.settings.cores, MOST_THREADS))
+        try:
+            for outcome in pool.map(task, items):
+                self.check()
+                yield outcome
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def _do(self, task: Callable[[Item], Out], item: Item) -> Out:
         outer, self._in_task = self._in_task, True

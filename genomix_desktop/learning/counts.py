@@ -7,10 +7,11 @@ matrix, and a new sample is treated exactly as a training sample was.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ..api import Array, UserError, listing
+from ..api import Array, Context, UserError, listing
 
 MILLION = 1e6
 RATIO_TRIM, ABUNDANCE_TRIM = 0.3, 0.05
@@ -66,10 +67,11 @@ class Tmm:
     """The training samples' effective library sizes: total × factor."""
 
     @classmethod
-    def of(cls, counts: Array, totals: Array) -> "Tmm":
-        row = _typical_sample(counts, totals)
-        reference = counts[row].astype(float)
-        factors = np.array([_factor(sample, reference) for sample in counts])
+    def of(cls, counts: Array, totals: Array, context: Context | None = None) -> "Tmm":
+        context = context or Context()
+        reference = counts[_typical_sample(counts, totals, context)].astype(float)
+        each = context.threads(partial(_factor, reference=reference), counts, counts.size)
+        factors = np.fromiter(each, float)
         scale = float(np.exp(np.log(factors).mean()))
         return cls(reference, scale, factors / scale, totals * factors / scale)
 
@@ -79,9 +81,10 @@ class Tmm:
         return np.asarray(totals * factors / self.scale)
 
 
-def _typical_sample(counts: Array, totals: Array) -> int:
-    unread = np.count_nonzero(~counts.any(axis=0))
-    upper = np.array([_upper_quartile(sample, unread) for sample in counts]) / totals
+def _typical_sample(counts: Array, totals: Array, context: Context) -> int:
+    unread = int(np.count_nonzero(~counts.any(axis=0)))
+    quartiles = context.threads(partial(_upper_quartile, unread=unread), counts, counts.size)
+    upper = np.fromiter(quartiles, float) / totals
     if np.median(upper) == 0:
         # In sparse data the quartile says nothing: take the sample that covers most features.
         return int(np.argmax([np.sqrt(sample).sum() for sample in counts]))

@@ -11,6 +11,7 @@ from genomix_desktop.api import (
     Array,
     Axis,
     Bars,
+    Context,
     Groups,
     Lines,
     Plot,
@@ -47,40 +48,50 @@ class NormaliseCounts(OneToOneFeatureMixin, BaseEstimator):
         counts: Array,
         features: pd.DataFrame | None = None,
         samples: pd.DataFrame | None = None,
+        context: Context | None = None,
         memo: dict[Any, Any] | None = None,
     ) -> Self:
-        memo = {} if memo is None else memo
+        memo, context = {} if memo is None else memo, context or Context()
         self.method_ = self.method
         if self.method == "quantile_or_voom":
             self.method_ = "voom" if _all_protein_coding(features) else "quantile"
         self.totals_ = library_sizes(counts, None if samples is None else samples.index.to_numpy())
         refuse_logarithms(counts)
         if "tmm" not in memo:
-            memo["tmm"] = Tmm.of(counts, self.totals_)
+            memo["tmm"] = Tmm.of(counts, self.totals_, context)
         self.tmm_: Tmm = memo["tmm"]
         if self.method_ == "quantile":
+            libraries = zip(counts, self.tmm_.sizes, strict=True)
             self.curve_ = np.zeros(counts.shape[1])
-            for sample, size in zip(counts, self.tmm_.sizes, strict=True):
-                levels, ties, _ = _tally(sample)
-                values = levels if self.quantiles_of == "counts" else self._log(levels, size)
+            for values, ties in context.threads(self._levels, libraries, counts.size):
                 self.curve_ += values.repeat(ties)
             self.curve_ /= len(counts)
         return self
 
-    def fit_transform(self, counts: Array, **extras: Any) -> Array:
-        return self.fit(counts, **extras)._normalised(counts, self.tmm_.sizes)
+    def fit_transform(self, counts: Array, context: Context | None = None, **extras: Any) -> Array:
+        self.fit(counts, context=context, **extras)
+        return self._normalised(counts, self.tmm_.sizes, context or Context())
 
     def transform(self, counts: Array) -> Array:
         totals = library_sizes(counts)
-        by_rank = self.method_ == "quantile"
-        return self._normalised(counts, totals if by_rank else self.tmm_.sizes_of(counts, totals))
+        sizes = totals if self.method_ == "quantile" else self.tmm_.sizes_of(counts, totals)
+        return self._normalised(counts, sizes, Context())
 
-    def _normalised(self, counts: Array, sizes: Array) -> Array:
+    def _normalised(self, counts: Array, sizes: Array, context: Context) -> Array:
         values = np.empty(counts.shape, np.result_type(counts, np.float32))
-        for row, (sample, size) in enumerate(zip(counts, sizes, strict=True)):
-            by_rank = self.method_ == "quantile"
-            values[row] = self._at_ranks(sample) if by_rank else self._log(sample, size)
+
+        def fill(row: int) -> None:
+            sample, by_rank = counts[row], self.method_ == "quantile"
+            values[row] = self._at_ranks(sample) if by_rank else self._log(sample, sizes[row])
+
+        list(context.threads(fill, range(len(counts)), counts.size))
         return values
+
+    def _levels(self, library: tuple[Array, float]) -> tuple[Array, Array]:
+        """A sample's values in rising order, and how many features have each."""
+        sample, size = library
+        levels, ties, _ = _tally(sample)
+        return levels if self.quantiles_of == "counts" else self._log(levels, size), ties
 
     def _log(self, sample: Array, size: float) -> Array:
         if self.method_ == "voom":

@@ -55,7 +55,7 @@ def compare(
         return Comparison(*moderated_test(angles, y), class_means(values, y))
     totals = library_sizes(values, ids)
     refuse_logarithms(values)
-    sizes = Tmm.of(values, totals).sizes
+    sizes = Tmm.of(values, totals, context).sizes
     if test == "voom":
         logs, weights = (
             voom_log_cpm(values, sizes[:, None]),

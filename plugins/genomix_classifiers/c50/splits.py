@@ -17,6 +17,7 @@ LEAST_GAIN = 1e-4
 NEARLY = 0.999
 LARGEST_MINIMUM = 25
 NO_CUT = 1 << 62
+SORTED_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,12 @@ class Sorted:
 
     @classmethod
     def of(cls, values: Array) -> "Sorted":
-        columns = np.array(values.T, np.float32, order="C")
-        samples = columns.argsort(axis=1).astype(np.uint32)
-        columns.sort(axis=1)
+        columns = np.empty(values.shape[::-1], np.float32)
+        samples, step = np.empty(columns.shape, np.uint32), SORTED_AT_ONCE // len(values) + 1
+        for part in (slice(start, start + step) for start in range(0, len(columns), step)):
+            columns[part] = values.T[part]
+            samples[part] = columns[part].argsort(axis=1)
+            columns[part].sort(axis=1)
         return cls(columns, samples)
 
 

@@ -1,6 +1,5 @@
 """The forest: trees on all training samples, weighted by how they do on samples they never saw."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -79,19 +78,26 @@ class _Planter:
     """The labelled training rows."""
 
     def plant(self) -> Grove:
-        data, confidence, rows = self.data, self.params.confidence, self.training.labelled
+        data, rows, context = self.data, self.training.labelled, self.training.context
         groups, folds = self._groups(data), self._folds()
         held = [np.isin(rows, fold.test) for fold in folds]
         refitted = self.step.source.sees_labels
         votes, trees = np.empty((len(groups.columns), len(rows)), int), []
-        for number, (name, grower) in enumerate(self._growers(data.values, groups)):
-            self.training.context.progress(number, len(votes), f"{self.params.group_by} {name}")
-            trees.append(fit_tree(grower, np.ones(len(rows), bool), confidence))
+
+        def grow(numbered: tuple[int, Array]) -> Tree:
+            number, columns = numbered
+            grower = self._grower(data.values, columns)
             for test in () if refitted else held:
-                tree = fit_tree(grower, ~test, confidence)
-                votes[number, test] = tree.predict(grower.values[test])
+                context.check()
+                votes[number, test] = self._votes(grower, test)
+            return fit_tree(grower, np.ones(len(rows), bool), self.params.confidence)
+
+        grown = context.threads(grow, enumerate(groups.columns.values()), data.values.size)
+        for name, tree in zip(groups.columns, grown, strict=True):
+            trees.append(tree)
+            context.progress(len(trees), len(votes), f"{self.params.group_by} {name}")
         for number, test in enumerate(held if refitted else ()):
-            self.training.context.progress(number, len(held), f"ranking, fold {number + 1}")
+            context.progress(number, len(held), f"ranking, fold {number + 1}")
             votes[:, test] = self._votes_after_refit(test, list(groups.columns))
         return Grove(groups, trees, Ballot(votes, data.y, len(data.classes), self._favoured), folds)
 
@@ -111,20 +117,21 @@ class _Planter:
             return votes
         values = np.empty((len(rows), len(taught.features)), np.float32)
         values[~test], values[test] = taught.values, held.values
-        for name, grower in self._growers(values, groups):
-            if name in names:
-                tree = fit_tree(grower, ~test, self.params.confidence)
-                votes[names.index(name)] = tree.predict(grower.values[test])
+        for number, name in enumerate(names):
+            if name in groups.columns:
+                votes[number] = self._votes(self._grower(values, groups.columns[name]), test)
         return votes
 
     def _groups(self, data: Dataset) -> Partition:
         return partition(data.features, self.params.group_by, self.params.all_chromosomes)
 
-    def _growers(self, values: Array, groups: Partition) -> Iterator[tuple[str, Grower]]:
-        """One at a time, since each holds a sorted copy of its features."""
+    def _grower(self, values: Array, columns: Array) -> Grower:
+        """Let go of it before making the next: it holds a sorted copy of its features."""
         y, classes = self.data.y, len(self.data.classes)
-        for name, columns in groups.columns.items():
-            yield name, Grower(values.take(columns, axis=1), y, classes, self.params.fewest_cases)
+        return Grower(values.take(columns, axis=1), y, classes, self.params.fewest_cases)
+
+    def _votes(self, grower: Grower, test: Array) -> Array:
+        return fit_tree(grower, ~test, self.params.confidence).predict(grower.values[test])
 
     def _folds(self) -> list[Fold]:
         samples, features = self.data.values.shape

@@ -70,5 +70,5 @@ NORMALISE_COUNTS = Transformer(
     "alone, so that a new sample can be normalised by itself.",
     method=_method,
     accepts=("counts",),
-    needs=("features", "samples", "memo"),
+    needs=("features", "samples", "context", "memo"),
 )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import rankdata
 
 from genomix_desktop.api import Dataset, UserError
 from genomix_desktop.learning.counts import Tmm
@@ -32,7 +33,9 @@ def test_non_zero_filter_counts_the_samples_with_any_read():
 
 
 @pytest.mark.parametrize(("kept", "column"), [(True, "tmm"), (False, "tmm_unfiltered")])
-def test_tmm_factors_match_edger(kept, column):
+@pytest.mark.parametrize("many_features", [0, 10**9])
+def test_tmm_factors_match_edger(kept, column, many_features, monkeypatch):
+    monkeypatch.setattr("genomix_desktop.learning.counts.MANY_FEATURES", many_features)
     values = counts(kept).values
     assert Tmm.of(values, values.sum(axis=1)).factors == pytest.approx(table("tmm")[column], 1e-8)
 
@@ -50,6 +53,13 @@ def test_normalisation_matches_r(params, name):
     data = result_of(node("normalise_counts", params, data=counts(kept=True))).data
     ours = data.values[:, data.features.index.get_indexer(table(name).index)]
     np.testing.assert_allclose(ours.T, table(name), rtol=1e-9, atol=1e-7)
+
+
+def test_tied_windows_get_the_mean_distribution_at_their_average_rank():
+    values = np.random.default_rng(0).negative_binomial(1, 0.1, (4, 300)).astype(float)
+    curve, ranks = np.sort(values).mean(axis=0), rankdata(values, axis=1)
+    normalised = NormaliseCounts("quantile", "counts").fit_transform(values)
+    np.testing.assert_allclose(normalised, np.interp(ranks, np.arange(300) + 1, curve))
 
 
 def test_voom_weights_match_limma():
