@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import numpy as np
@@ -95,6 +95,13 @@ class Context:
         for item in items:
             self.check()
             yield task(item)
+
+    def meanwhile(
+        self, task: Callable[[Item], Out], items: Iterable[Item]
+    ) -> AbstractContextManager[Iterator[Out]]:
+        """`with context.meanwhile(task, items) as outcomes:` is `map`, but other cores set to work
+        at once, while the caller does something of its own before it reads the outcomes."""
+        return nullcontext(self.map(task, items))
 
     def _do(self, task: Callable[[Item], Out], item: Item) -> Out:
         self.check()

@@ -8,6 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -37,6 +38,18 @@ class _Share:
         except IndexError:
             return None
 
+    def outcomes(self, check: Callable[[], None]) -> Iterator[Any]:
+        """In order. Rather than wait for one, this process takes a task itself."""
+        for index in range(len(self.items)):
+            while index not in self.done:
+                self.news.clear()
+                if (mine := self.next()) is not None:
+                    self.done[mine] = self.task(self.items[mine])
+                elif index not in self.done:
+                    self.news.wait(0.05)
+                    check()
+            yield self.done.pop(index)
+
 
 @dataclass
 class _Seat:
@@ -58,6 +71,18 @@ class Helpers:
         check: Callable[[], None],
     ) -> Iterator[Any]:
         """Each item's outcome, in order."""
+        with self.meanwhile(task, items, settings, check) as outcomes:
+            yield from outcomes
+
+    @contextmanager
+    def meanwhile(
+        self,
+        task: Callable[[Any], Any],
+        items: Sequence[Any],
+        settings: JobSettings,
+        check: Callable[[], None],
+    ) -> Iterator[Iterator[Any]]:
+        """Helpers set to work on entering; this process does once the outcomes are read."""
         share, began = _Share(task, items, deque(range(len(items)))), time.monotonic()
         wanted = min(settings.cores, len(items)) - 1
         self._seats += [_Seat() for _ in range(wanted - len(self._seats))]
@@ -65,15 +90,7 @@ class Helpers:
             arguments = (seat, share, replace(settings, cores=1, processes=settings.cores))
             threading.Thread(target=self._assist, args=arguments, daemon=True).start()
         try:
-            for index in range(len(items)):
-                while index not in share.done:
-                    share.news.clear()
-                    if (mine := share.next()) is not None:
-                        share.done[mine] = task(items[mine])
-                    elif index not in share.done:
-                        share.news.wait(0.05)
-                        check()
-                yield share.done.pop(index)
+            yield share.outcomes(check)
         finally:
             share.waiting.clear()
             share.over.set()

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache, partial
 from typing import TypeVar
 
@@ -75,6 +76,14 @@ class JobContext(Context):
                 yield outcome
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def meanwhile(
+        self, task: Callable[[Item], Out], items: Iterable[Item]
+    ) -> AbstractContextManager[Iterator[Out]]:
+        if self._in_task or self.settings.scheduler:
+            return super().meanwhile(task, items)
+        work = partial(self._do, task)
+        return self.helpers.meanwhile(work, list(items), self.settings, self.check)
 
     def _do(self, task: Callable[[Item], Out], item: Item) -> Out:
         outer, self._in_task = self._in_task, True

@@ -1,5 +1,6 @@
 """Scheduling, the result store, and what a misbehaving node can and cannot harm."""
 
+import os
 import subprocess
 import sys
 import time
@@ -149,6 +150,17 @@ def test_dismissed_helpers_are_gone_and_new_ones_come(monkeypatch):
         assert len(set(psutil.Process().children()) - before) == 1
         team.dismiss()
         assert set(psutil.Process().children()) <= before
+
+
+def test_a_helper_starts_on_the_tasks_before_their_outcomes_are_read(tmp_path):
+    team, folders = helpers.Helpers(), [tmp_path / "first", tmp_path / "second"]
+    with team.meanwhile(os.mkdir, folders, JobSettings(cores=2), lambda: None) as outcomes:
+        deadline = time.monotonic() + 60
+        while not folders[1].exists() and time.monotonic() < deadline:
+            time.sleep(0.02)
+        assert folders[1].exists()
+        assert list(outcomes) == [None, None]
+    team.dismiss()
 
 
 def test_a_search_stopped_early_is_partial_and_runs_again(session):

@@ -1,17 +1,21 @@
 """Every further search that a result needs, spread over the cores as one list of tasks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
-from genomix_desktop.api import Array, Step
+from genomix_desktop.api import Array, Context, Step
 from genomix_desktop.learning.folds import Fold
 from genomix_desktop.learning.replay import Training
 
 from .estimator import Ensemble
 from .held_out import Guesses, HeldOut
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,37 +26,48 @@ class Outcome:
     guesses: Guesses | None = None
 
 
-def rerun(
-    steps: Sequence[tuple[Step, HeldOut | None]], everyone: Training, done: Ensemble
-) -> list[Outcome] | None:
-    """Each step fitted on all samples and, with a plan, on its folds. None if the user stops it.
+Task = tuple[Step, HeldOut | None, Fold | None]
 
-    `done` is the first step's fit on all samples.
+
+@contextmanager
+def rerunning(
+    steps: Sequence[tuple[Step, HeldOut | None]], everyone: Training
+) -> Iterator[Callable[[Ensemble], list[Outcome] | None]]:
+    """Other cores begin to fit each step on all samples and, with a plan, on its folds.
+
+    The first step's fit on all samples is the caller's, so that it can be drawn live. Given that,
+    the function waits for each step's outcome; it gives None if the user stops it.
     """
-    tasks: list[tuple[Step, HeldOut | None, Fold | None]] = []
-    for step, plan in steps:
-        tasks += [(step, plan, fold) for fold in plan.folds] if plan else []
+    tasks: list[Task] = [(step, plan, fold) for step, plan in steps if plan for fold in plan.folds]
     tasks += [(step, None, None) for step, _ in steps[1:]]
 
-    context, guesses, outcomes = everyone.context, list[Guesses](), [_outcome(done)]
-    if tasks:
-        context.progress(0, len(tasks), f"check 1 of {len(tasks)}")
-    for number, found in enumerate(context.map(partial(_run, everyone), tasks), 1):
-        if isinstance(found, Guesses):
-            guesses.append(found)
-        else:
-            outcomes.append(found)
-        context.progress(number, len(tasks), f"check {min(number + 1, len(tasks))} of {len(tasks)}")
-        if number < len(tasks) and context.stop_early():
+    def finish(own: Ensemble) -> list[Outcome] | None:
+        ends = _gather(found, len(tasks), everyone.context)
+        if ends is None:
             return None
-    for index, (_, plan) in enumerate(steps):
-        if plan:
-            own, guesses = guesses[: len(plan.folds)], guesses[len(plan.folds) :]
-            outcomes[index] = replace(outcomes[index], guesses=plan.pool(own))
-    return outcomes
+        guesses = (end for end in ends if isinstance(end, Guesses))
+        outcomes = [_outcome(own), *(end for end in ends if isinstance(end, Outcome))]
+        for index, (_, plan) in enumerate(steps):
+            if plan:
+                pooled = plan.pool([next(guesses) for _ in plan.folds])
+                outcomes[index] = replace(outcomes[index], guesses=pooled)
+        return outcomes
+
+    with everyone.context.meanwhile(partial(_run, everyone), tasks) as found:
+        yield finish
 
 
-def _run(everyone: Training, task: tuple[Step, HeldOut | None, Fold | None]) -> Guesses | Outcome:
+def _gather(found: Iterator[T], total: int, context: Context) -> list[T] | None:
+    ends: list[T] = []
+    for done in range(total):
+        context.progress(done, total, f"check {done + 1} of {total}")
+        if done and context.stop_early():
+            return None
+        ends.append(next(found))
+    return ends
+
+
+def _run(everyone: Training, task: Task) -> Guesses | Outcome:
     step, plan, fold = task
     return plan.guess(step, fold) if plan and fold else _outcome(everyone.fit(step).estimator)
 

@@ -12,32 +12,36 @@ from genomix_desktop.learning.cluster_scores import Geometry
 from genomix_desktop.learning.replay import Fitted
 from genomix_desktop.learning.search import geometry_of
 
+from ..specs.ensemble import EnsembleParams
 from .estimator import Ensemble
 from .held_out import RESHUFFLES, Guesses, HeldOut, nmi_with
 from .pairs import rank_pairs, with_pairs
 from .portrait import portrait
-from .reruns import Outcome, rerun
+from .reruns import Outcome, rerunning
 from .singles import shape_scores, singles, tuning_table
 from .variants import Variant, changed, compared
 
 
 def describe(fitted: Fitted, _: Result) -> Result:
-    ensemble: Ensemble = fitted.estimator
-    step, training, params = fitted.step, fitted.training, ensemble.params
-    result, table, context = portrait(ensemble), training.samples, training.context
+    step, training, params = fitted.step, fitted.training, fitted.step.params
+    assert isinstance(params, EnsembleParams)
+    table, context = training.samples, training.context
     labelled = has_classes(table) and not why_no_agreement(step, training)
     # Members that the labels shaped would keep the classes apart, whatever the ensemble's score.
     pairing = labelled and not any(m.configured({}).sees_labels for m in step.inputs["members"])
     variants, plan, outcomes = compared(step, params), None, None
-    if not context.partial:
-        context.publish(lambda: replace(result, finding=f"{result.finding} Checking it now."))
-        if labelled and step.sees_labels:
-            plan = HeldOut.plan(training, RESHUFFLES if params.guided else 0)
-        plain = plan and replace(plan, shuffles=plan.shuffles[:0])
-        steps = [(step, plan), *((variant.step, plain) for variant in variants)]
-        if pairing and params.guided:
-            steps.append((changed(step, score="silhouette"), None))
-        outcomes = rerun(steps, training, ensemble)
+    if labelled and step.sees_labels:
+        plan = HeldOut.plan(training, RESHUFFLES if params.guided else 0)
+    plain = plan and replace(plan, shuffles=plan.shuffles[:0])
+    steps = [(step, plan), *((variant.step, plain) for variant in variants)]
+    if pairing and params.guided:
+        steps.append((changed(step, score="silhouette"), None))
+    with rerunning(steps, training) as finish:
+        ensemble: Ensemble = fitted.estimator
+        result = portrait(ensemble)
+        if not context.partial:
+            context.publish(lambda: replace(result, finding=f"{result.finding} Checking it now."))
+            outcomes = finish(ensemble)
 
     if has_classes(table) and (note := why_no_agreement(step, training)):
         result, labelled = replace(result, notes=(*result.notes, note)), False
