@@ -12,6 +12,8 @@ NODE_WIDTH, NODE_HEIGHT = 164, 58
 COLUMN, ROW = 208, 84
 MOST_COLUMNS = 7
 """A longer pipeline has its first steps on a line of their own, so that it stays readable."""
+CANVAS_SHAPE = 2.8
+"""How much wider than high the canvas is."""
 NOTE_WIDTH = 270
 
 
@@ -110,7 +112,7 @@ def tidied(pipeline: Pipeline) -> Pipeline:
         wishes = {id: sum(row[t] for t in targets[id]) / len(targets[id]) - 0.01 for id in late}
         row |= _around(wishes, sorted(row[id] for id in row if column[id] == place))
 
-    if lead := _leading_line(column):
+    if lead := _leading_line(column, row):
         above = min(row[id] for id in row if column[id] >= lead) - 1.25
         row = {id: above if column[id] < lead else row[id] for id in row}
         column = {id: place - lead if place >= lead else place for id, place in column.items()}
@@ -181,12 +183,16 @@ def _around(wishes: dict[str, float], taken: list[float]) -> dict[str, float]:
     return rows
 
 
-def _leading_line(column: dict[str, int]) -> int:
+def _leading_line(column: dict[str, int], row: dict[str, float]) -> int:
     """How many first columns, of one node each, go on a line of their own."""
     sizes = Counter(column.values())
     single = next(place for place in range(len(sizes) + 1) if sizes[place] != 1)
     lead = min(single, len(sizes) // 2)
-    return lead if len(sizes) > MOST_COLUMNS and lead > 1 else 0
+    if len(sizes) <= MOST_COLUMNS or lead <= 1:
+        return 0
+    # With the line, and the notes that then go below, a tall pipeline would only be drawn smaller.
+    height = (max(row.values()) - min(row.values()) + 3.25) * ROW
+    return lead if height * CANVAS_SHAPE < len(sizes) * COLUMN else 0
 
 
 def _spread(wishes: dict[str, float]) -> dict[str, float]:

@@ -19,8 +19,16 @@ from ..widgets import tip
 BODY = QRectF(0, 0, NODE_WIDTH, NODE_HEIGHT)
 OUTPUT = ""
 """The name of a node's one output, among the names of its ports."""
-PLAIN_BELOW = 0.33
-"""At a smaller zoom the text could not be read, so a node is only a coloured box."""
+BRIEF_BELOW = 0.62
+"""At a smaller zoom the details could not be read, so the title gets the whole node."""
+PLAIN_BELOW = 0.2
+"""Nor could the title, so a node is only a coloured box."""
+BRIEF_PIXELS = 10.5
+"""How large the title is on screen, if it fits."""
+LARGEST_TITLE = 27
+
+_BRIEF = BODY.adjusted(6, 0, -6, 0)
+_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 _STATE_MARKS: dict[State, tuple[str, str]] = {
     "done": ("check-bold", "good"),
@@ -52,6 +60,17 @@ def _fitted(text: str, size: int, width: int) -> tuple[QFont, str]:
     if QFontMetrics(chosen).horizontalAdvance(text) > width:
         chosen.setPixelSize(size - (2 if size > 11 else 1))
     return chosen, QFontMetrics(chosen).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+@lru_cache(maxsize=2000)
+def _largest_font(text: str, most: int) -> QFont:
+    """The largest in which the text, wrapped, fits a node."""
+    room = _BRIEF.toRect()
+    for size in range(most, 12, -1):
+        needed = QFontMetrics(font(size, bold=True)).boundingRect(room, _WRAPPED, text)
+        if needed.width() <= room.width() and needed.height() <= room.height():
+            break
+    return font(size, bold=True)
 
 
 class NodeItem(QGraphicsItem):
@@ -100,11 +119,32 @@ class NodeItem(QGraphicsItem):
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        colours, face = theme(), self.face
-        if painter.worldTransform().m11() < PLAIN_BELOW:
-            plain = CATEGORY_COLOURS.get(self.spec.category, GREY) if self.spec else GREY
-            painter.fillRect(BODY, QColor(colours.text if self.isSelected() else plain))
+        zoom = painter.worldTransform().m11()
+        kind = QColor(CATEGORY_COLOURS.get(self.spec.category, GREY) if self.spec else GREY)
+        if zoom < PLAIN_BELOW:
+            painter.fillRect(BODY, QColor(theme().text) if self.isSelected() else kind)
             return
+        self._draw_brief(painter, kind, zoom) if zoom < BRIEF_BELOW else self._draw_full(painter)
+        self._draw_state(painter)
+        for name, centre in self.ports.items():
+            self._draw_port(painter, name, centre)
+
+    def _draw_brief(self, painter: QPainter, kind: QColor, zoom: float) -> None:
+        colours, chosen = theme(), self.isSelected()
+        edge = colours.accent if chosen else colours.error if self.face.state == "error" else kind
+        painter.setPen(QPen(QColor(edge), (2.2 if chosen else 1) / zoom))
+        kind.setAlpha(36)
+        for brush in (QColor(colours.surface), kind):
+            painter.setBrush(brush)
+            painter.drawRoundedRect(BODY, 9, 9)
+        painter.setFont(
+            _largest_font(self.face.title, min(LARGEST_TITLE, round(BRIEF_PIXELS / zoom)))
+        )
+        painter.setPen(QColor(colours.text))
+        painter.drawText(_BRIEF, _WRAPPED, self.face.title)
+
+    def _draw_full(self, painter: QPainter) -> None:
+        colours, face = theme(), self.face
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(0, 0, 0, 14))
         painter.drawRoundedRect(BODY.adjusted(-0.5, 1.5, 0.5, 2), 10, 10)
@@ -119,6 +159,9 @@ class NodeItem(QGraphicsItem):
         self._write(painter, QRectF(37, 9, NODE_WIDTH - 43, 20), face.title, 13, colours.text)
         line = QRectF(12, 32, NODE_WIDTH - 20, 17)
         self._write(painter, line, face.line, 11, colours.error if failed else colours.muted)
+
+    def _draw_state(self, painter: QPainter) -> None:
+        colours, face = theme(), self.face
         if face.progress is not None:
             track = QRectF(12, NODE_HEIGHT - 8, NODE_WIDTH - 24, 3)
             painter.fillRect(track, QColor(colours.border))
@@ -131,8 +174,6 @@ class NodeItem(QGraphicsItem):
             painter.setBrush(QColor(getattr(colours, colour)))
             painter.drawEllipse(mark)
             draw_glyph(painter, mark.adjusted(3.5, 3.5, -3.5, -3.5), glyph, "#FFFFFF")
-        for name, centre in self.ports.items():
-            self._draw_port(painter, name, centre)
 
     def _write(self, painter: QPainter, box: QRectF, text: str, size: int, colour: str) -> None:
         chosen, fitted = _fitted(text, size, int(box.width()))
