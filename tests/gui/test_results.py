@@ -47,7 +47,7 @@ def test_a_lasso_lights_the_same_samples_in_a_table_and_becomes_a_subset(cluster
     edge = max(side * np.array(view.box.viewRange()[0])) * side
     corners = [(0, (low + high) / 2), (0, high), (edge, high), (edge, low), (0, low)]
     user.drag(view.viewport(), *(on_plot(view, x, y) for x, y in corners))
-    assert user.document.samples == CONTROLS
+    assert user.document.samples == CONTROLS and not user.document.samples_by_label
 
     model = user.cards("Samples")[0].model
     lit = {
@@ -63,8 +63,13 @@ def test_a_lasso_lights_the_same_samples_in_a_table_and_becomes_a_subset(cluster
     assert user.session.status("subset").result.about.samples == 15
 
 
-def test_a_cell_of_the_class_grid_selects_its_samples_and_marks_them_as_chosen_by_label(clustered):
-    view = clustered.cards("Classes")[1].view
+def test_samples_picked_where_the_classes_show_are_marked_as_chosen_by_label(clustered):
+    scatter, view = (card.view for card in clustered.cards("Classes"))
+    points = scatter.plot.layers[0]
+    clustered.click(scatter.viewport(), on_plot(scatter, points.x[0], points.y[0]))
+    assert clustered.document.samples and clustered.document.samples_by_label
+    clustered.document.select_samples(())
+
     row = list(view.plot.y.ticks).index("control")
     clustered.click(view.viewport(), on_plot(view, view.plot.layers[0].values[row].argmax(), row))
     assert clustered.document.samples == CONTROLS and clustered.document.samples_by_label

@@ -79,6 +79,11 @@ def _naming(mark: Points | Bars, row: int) -> str:
     return "\n".join([*map(str, names), *group])
 
 
+class _Scatter(pg.ScatterPlotItem):
+    def mouseClickEvent(self, event: Any) -> None:
+        """pyqtgraph's own would keep a click on a point from the plot, which selects its sample."""
+
+
 class _Points(Drawn):
     def __init__(self, box: Any, mark: Points) -> None:
         super().__init__(box)
@@ -129,9 +134,7 @@ class _Points(Drawn):
                     pg.mkBrush(_colour(series.colour, alpha)),
                 )
                 size = self._mark.size + 1.5 * (pen is not None)
-                scatter = pg.ScatterPlotItem(
-                    self._x[rows], self._y[rows], size=size, pen=pen, brush=brush
-                )
+                scatter = _Scatter(self._x[rows], self._y[rows], size=size, pen=pen, brush=brush)
                 scatter.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
                 items.append(scatter)
         return items

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from ...api import Axis, Image, Plot, Points
+from ...api import About, Axis, Bars, Image, Plot, Points
 from ...export import style
 from ..document import Document
 from ..theme import theme
@@ -18,6 +18,18 @@ from .axes import NAME_HEIGHT, AxisView, Grid, StripLabel
 from .marks import Drawn, boxes, draw
 
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+
+
+def _shows_labels(plot: Plot, about: About) -> bool:
+    """Whether the eye can tell the classes apart here, and so pick the samples that suit them."""
+    strips = (*plot.above, *plot.beside)
+    marks = (*plot.layers, *(mark for strip in strips for mark in strip.layers))
+    colourings = (m.groups for m in marks if isinstance(m, Points | Bars) and m.groups)
+    return about.label is not None and (
+        about.label in (plot.x.label, plot.y.label, *(strip.label for strip in strips))
+        or plot.title.endswith(f"coloured by {about.label}")
+        or any(set(groups.names) & set(about.classes) for groups in colourings)
+    )
 
 
 class _Box(pg.ViewBox):
@@ -110,7 +122,9 @@ class PlotView(pg.GraphicsLayoutWidget):
         for view, axis in zip(self._axes, (plot.x, plot.y), strict=True):
             view.show_axis(axis, [strip.label for strip in plot.above])
         # A bar without its name is a puzzle, so the page scrolls rather than leave any out.
-        named = len(plot.y.ticks) if len(plot.y.ticks) <= (24 if pictured else 40) else 0
+        of_samples = any(isinstance(m, Image) and m.row_samples is not None for m in plot.layers)
+        most = 0 if of_samples else 24 if pictured else 40
+        named = len(plot.y.ticks) if len(plot.y.ticks) <= most else 0
         strips = sum(strip.thickness for strip in plot.above)
         self.setMinimumHeight(max(120, named * NAME_HEIGHT + 50) + strips)
         if not self._moved:
@@ -160,7 +174,7 @@ class PlotView(pg.GraphicsLayoutWidget):
     def choose(self, samples: list[str]) -> None:
         adding = QApplication.keyboardModifiers() & _ADDING
         document, about = self._document, self._document.about(self._node)
-        by_class = about is not None and self.plot is not None and self.plot.y.label == about.label
+        by_class = about is not None and self.plot is not None and _shows_labels(self.plot, about)
         by_label = (
             by_class
             or document.saw_labels(self._node)
