@@ -1,5 +1,6 @@
 """`genomix [PROJECT | DATA FILE...]`: the window."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -16,6 +17,7 @@ def command(files: tuple[Path, ...], example: str | None) -> None:
     """Open the window (the same as giving no command)."""
     if problem := window_problem():
         raise UserError(problem)
+    gc.disable()  # The window collects from a timer of its own, and importing makes no garbage.
     from ..gui.app import launch
 
     sys.exit(launch(files, example))

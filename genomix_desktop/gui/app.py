@@ -18,6 +18,7 @@ from ..compiling import compile_once
 from ..engine.registry import discover
 from ..engine.session import Session
 from .background import in_background
+from .drops import Application, files_in
 from .theme import RESOURCES
 from .window import MainWindow
 
@@ -39,7 +40,7 @@ def launch(files: Sequence[Path], example: str | None) -> int:
         raise UserError(
             f"There is no template “{example}”, only {listing(registry.templates, 20)}."
         )
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     app.setApplicationName("Genomix")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "genomix.svg")))
     keep_responsive(app)
@@ -55,10 +56,12 @@ def launch(files: Sequence[Path], example: str | None) -> int:
         # What start-up made lives to the end, so no collection needs to look at it again.
         gc.freeze()
         in_background(window, partial(compile_once, window.document.session), lambda done: None)
+        # Only now: at launch, macOS repeats the command line's files as events.
+        app.files_opened.connect(window.files.open_any)
         if window.files.offer_recovery():
             return
         if files:
-            window.files.open_any(files)
+            window.files.open_any(files_in(files))
         elif example:
             window.guide.start_example(registry.templates[example])
 

@@ -1,5 +1,6 @@
 """The open project as the window sees it: a session, with undo, selection and signals."""
 
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -7,27 +8,40 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from ..api import About, Node
+from ..api import About, Node, listing
+from ..engine.inputs import files_of, stamp
 from ..engine.pipeline import Pipeline, title_of
 from ..engine.project import Held, Project
 from ..engine.recovery import Autosave, Unsaved
-from ..engine.session import Session
+from ..engine.registry import Registry
+from ..engine.session import QUICK_SECONDS, Session
 from .background import in_background
+from .widgets import literal
 
 POLL_MS = 33
 QUICK_RUN_MS = 250
 AUTOSAVE_MS = 1000
 
 
+def input_files(pipeline: Pipeline, registry: Registry) -> list[Path]:
+    fields = (files_of(node, registry) for node in pipeline.nodes.values())
+    return [Path(path) for each in fields for paths in each.values() for path in paths]
+
+
 class _Edit(QUndoCommand):
     def __init__(self, document: "Document", name: str, after: Pipeline) -> None:
-        super().__init__(name.replace("&", "&&"))
-        self._apply, self._before, self._after = document._apply, document.pipeline, after
+        super().__init__(literal(name))
+        self._apply, self._session = document._apply, document.session
+        self._before, self._after = document.pipeline, after
+        # No key leads back to the result of a stopped search, or of a node without its plugin.
+        shown = self._session.shown.items()
+        self._deleted = {id: finished for id, finished in shown if id not in after.nodes}
 
     def redo(self) -> None:
         self._apply(self._after)
 
     def undo(self) -> None:
+        self._session.shown |= self._deleted
         self._apply(self._before)
 
 
@@ -61,6 +75,8 @@ class Document(QObject):
         self._poller = QTimer(self, interval=POLL_MS)
         self._quick = QTimer(self, interval=QUICK_RUN_MS, singleShot=True)
         self._keeper = QTimer(self, interval=AUTOSAVE_MS, singleShot=True)
+        self._selector = QTimer(self, interval=1, singleShot=True)
+        self._selector.timeout.connect(self._select_last_result)
         self._poller.timeout.connect(self._poll)
         self._quick.timeout.connect(self._run_quick)
         self._keeper.timeout.connect(self._keep_unsaved)
@@ -100,6 +116,12 @@ class Document(QObject):
         )
         return next((result.about for result in results if result.about), None)
 
+    def long_jobs(self) -> list[str]:
+        """The nodes that have been running long enough to be missed."""
+        since = time.monotonic() - QUICK_SECONDS
+        jobs = (job for job in self.session.jobs if job.began <= since and not job.cancelled)
+        return [job.step.node for job in jobs if job.step.node in self.pipeline.nodes]
+
     def edit(self, name: str, pipeline: Pipeline, select: Sequence[str] | None = None) -> None:
         """Make a change that can be undone by this name."""
         if pipeline != self.pipeline:
@@ -137,9 +159,8 @@ class Document(QObject):
         self.opened.emit()
         self.selected.emit()
         self.samples_selected.emit()
-        # The last result of the pipeline is what the user came back for.
-        ends = [id for id in project.pipeline.order() if id in self.session.shown]
-        self.select(["result"] if "result" in ends else ends[-1:])
+        # In a turn of its own, so that the canvas and the results are two short pauses.
+        self._selector.start()
         if not saved:
             self._quick.start()
 
@@ -165,7 +186,11 @@ class Document(QObject):
 
     def recheck_files(self) -> None:
         """Another program may have changed an input."""
+        seen = {p: mark for each in self.session.plan.stamps.values() for p, mark in each.items()}
+        changed = [path.name for path, mark in seen.items() if mark and stamp(path) != mark]
         self.session.set(self.pipeline)
+        if changed:
+            self.told.emit(f"Another program has changed, moved or deleted {listing(changed)}.")
         self.watch()
 
     def watch(self) -> None:
@@ -174,19 +199,28 @@ class Document(QObject):
         self.progressed.emit()
 
     def close(self) -> None:
-        for timer in (self._poller, self._quick, self._keeper):
+        for timer in (self._poller, self._quick, self._keeper, self._selector):
             timer.stop()
         self.session.close()
         self._autosave.clear()
 
     def _apply(self, pipeline: Pipeline) -> None:
+        running = {id: self.title(id) for id in self.long_jobs()}
         if self.session.rearrange(pipeline):
             self._quick.start()
+        if stopped := [title for id, title in running.items() if id not in self.long_jobs()]:
+            self.told.emit(f"This edit stopped {listing(stopped)}. Run starts afresh.")
         self.selection = tuple(
             i for i in self.selection if i in pipeline.nodes or i in pipeline.notes
         )
         self._changed()
         self.selected.emit()
+
+    def _select_last_result(self) -> None:
+        """It is what the user came back for."""
+        ends = [id for id in self.pipeline.order() if id in self.session.shown]
+        if not self.selection:
+            self.select(["result"] if "result" in ends else ends[-1:])
 
     def _changed(self) -> None:
         self.edited.emit()

@@ -23,6 +23,13 @@ PASTE_SHIFT = 36
 Spot = tuple[float, float]
 
 
+def with_files_added(files: Sequence[str], added: Sequence[Path]) -> list[str]:
+    """A file that was moved, and is chosen again, takes the place of its old path."""
+    names = {path.name: str(path.absolute()) for path in added}
+    kept = (file if Path(file).exists() else names.get(Path(file).name, file) for file in files)
+    return list(dict.fromkeys([*kept, *(str(path.absolute()) for path in added)]))
+
+
 class Editing:
     def __init__(self, document: Document) -> None:
         self._document, self._registry = document, document.registry
@@ -84,18 +91,18 @@ class Editing:
 
     def add_files(self, paths: Sequence[Path], at: Spot, onto: str | None = None) -> None:
         """A Load node for the files; dropped onto one, they join its own."""
-        names, document = [str(path.absolute()) for path in paths], self._document
+        document = self._document
         node = document.pipeline.nodes.get(onto or "")
         if LOAD_NODE not in self._registry.nodes:
             document.told.emit("The plugin that loads data failed. Plugins ▸ Plugins… says why.")
         elif node and node.type == LOAD_NODE:
-            files = list(dict.fromkeys([*node.params.get("files", ()), *names]))
+            files = with_files_added(node.params.get("files", ()), paths)
             node = with_values(node, self._registry.nodes[LOAD_NODE], {"files": files})
             document.edit(
-                f"Add {count(len(names), 'file')}", document.pipeline.put(node), [node.id]
+                f"Add {count(len(paths), 'file')}", document.pipeline.put(node), [node.id]
             )
         else:
-            self.add(LOAD_NODE, at, {"files": names})
+            self.add(LOAD_NODE, at, {"files": with_files_added((), paths)})
 
     def add_note(self, at: Spot) -> str:
         pipeline = self._document.pipeline

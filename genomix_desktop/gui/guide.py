@@ -6,17 +6,17 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QWidget
 
-from ..api import LOADED, About, Start, Template, UserError
+from ..api import LOADED, About, Draft, Start, Template, UserError
 from ..engine.drafts import with_example, with_files, with_start, with_template
 from ..engine.settings import with_values
 from .document import Document
+from .drops import DropPage
 from .editing import Editing
 from .inspector.editors import Offers, Suggested
-from .project_files import ProjectFiles
-from .welcome import DropPage, by_rank, card_grid, centred_page
-from .widgets import STRETCH, Card, button, column, discard, for_window, holding, label, row
+from .project_files import ProjectFiles, is_project, name_after
+from .welcome import by_rank, card_grid, centred_page
+from .widgets import STRETCH, Card, Slot, button, column, for_window, holding, label, row
 
 
 class Guide(DropPage):
@@ -28,7 +28,7 @@ class Guide(DropPage):
         self._document, self._editing, self._files = document, editing, files
         self._loaded: str | None = None
         self._waiting: Template | None = None
-        """An example's or a start's template, to be built once the data is there."""
+        """The template to build once the data is there."""
         self._about: About | None = None
         self._asked: object = None
         """The pipeline whose data was last asked for, so that Stop is not overruled."""
@@ -39,8 +39,7 @@ class Guide(DropPage):
         self.label.setFixedWidth(170)
         self.label.entered.connect(self._choose_label)
         self._labelling = holding(row(label("Groups are in the column", "muted"), self.label))
-        self._grid, self._grid_place = QWidget(), column()
-        self._grid_place.addWidget(self._grid)
+        self._grid = Slot()
         head = column(
             row(
                 label("What would you like to know?", "title"),
@@ -52,10 +51,11 @@ class Guide(DropPage):
             self.status,
             gap=2,
         )
-        self.setLayout(column(centred_page(holding(column(head, self._grid_place, gap=10)))))
+        self.setLayout(column(centred_page(holding(column(head, self._grid, gap=10)))))
         QShortcut(QKeySequence("Escape"), self, self._leave)
         document.progressed.connect(self._follow)
-        document.opened.connect(self._forget)
+        document.opened.connect(self._resume_start)
+        self.dropped.connect(self._take)
 
     def start_files(self, paths: Sequence[Path]) -> None:
         try:
@@ -65,7 +65,7 @@ class Guide(DropPage):
         except UserError as error:
             self._document.told.emit(str(error))
             return
-        if self._files.start(pipeline, paths[0].name.partition(".")[0]):
+        if self._files.start(pipeline, name_after(paths)):
             self.ask_about(next(iter(pipeline.nodes)))
 
     def start_example(self, template: Template) -> None:
@@ -77,19 +77,19 @@ class Guide(DropPage):
 
     def start_from(self, start: Start) -> None:
         """Only puts the nodes on the canvas: nothing is fetched until the user presses Run."""
-        registry = self._document.registry
         try:
-            pipeline = with_start(registry, start)
+            pipeline = with_start(self._document.registry, start)
         except UserError as error:
             self._document.told.emit(str(error))
             return
         if self._files.start(pipeline, start.title):
-            self._loaded, self._waiting = LOADED, registry.templates.get(start.template)
+            self._wait_for(start)
             self._document.select(list(pipeline.nodes)[:1])
 
     def ask_about(self, id: str) -> None:
         """Offer the questions for the data that this node gives."""
         self._loaded, self._waiting, self._asked = id, None, self._document.pipeline
+        self._labelling.hide()
         self._show_cards(None)
         built = len(self._document.pipeline.nodes) > 1
         self.by_hand.setText("Back to my pipeline" if built else "Wire it myself")
@@ -99,8 +99,25 @@ class Guide(DropPage):
             self._document.run([id])
         self._follow()
 
-    def take(self, files: list[Path]) -> None:
-        self._editing.add_files(files, (0, 0), self._loaded)
+    def _take(self, files: list[Path]) -> None:
+        if is_project(files[0]):
+            self._files.open(files[0])
+        else:
+            self._editing.add_files(files, (0, 0), self._loaded)
+
+    def _resume_start(self) -> None:
+        """A start that was saved before its data came is known by its nodes, and goes on."""
+        self._forget()
+        document = self._document
+        types = {id: node.type for id, node in document.pipeline.nodes.items()}
+        for start in document.registry.starts.values():
+            start.build(draft := Draft())
+            same = types == {sketch.id: sketch.type for sketch in draft.nodes}
+            if same and not document.session.status(LOADED).current:
+                self._wait_for(start)
+
+    def _wait_for(self, start: Start) -> None:
+        self._loaded, self._waiting = LOADED, self._document.registry.templates.get(start.template)
 
     def _follow(self) -> None:
         if self._loaded is None:
@@ -116,9 +133,13 @@ class Guide(DropPage):
                 self.ask_about(self._loaded)
             elif about:
                 self._choose(self._waiting, about)
-            return
+            if about or not self.isVisible():
+                return
+            if status.state == "error":
+                self._waiting = None
         choices = status.result.choices.get("label", ()) if status.result else ()
-        self._labelling.setVisible(any(choice != "none" for choice in choices))
+        if status.state != "running":
+            self._labelling.setVisible(any(choice != "none" for choice in choices))
         if about:
             self.label.display(about.label, Offers(tuple(choices), "choose…"))
         if about != self._about:
@@ -157,17 +178,21 @@ class Guide(DropPage):
             card = Card(
                 template.question,
                 column(*lines, STRETCH, gap=2, margin=10),
-                partial(self._choose, template, about),
+                partial(self._pick, template),
             )
             card.setEnabled(about is not None and not lack)
             self.cards[template.id] = card
-        discard(self._grid)
-        self._grid = holding(card_grid(list(self.cards.values())))
-        self._grid_place.addWidget(self._grid)
+        self._grid.hold(holding(card_grid(list(self.cards.values()))))
 
-    def _choose(self, template: Template, about: About | None) -> None:
+    def _pick(self, template: Template) -> None:
+        """The click may have entered a label column, and then the data must be read again."""
+        assert self._loaded is not None
+        self._waiting = template
+        self._document.run([self._loaded])
+
+    def _choose(self, template: Template, about: About) -> None:
         document, loaded = self._document, self._loaded
-        assert about is not None and loaded is not None
+        assert loaded is not None
         self._leave()
         before = document.pipeline
         try:

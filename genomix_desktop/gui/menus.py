@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QMenu
 
 from ..api.templates import LOAD_NODE, SUBSET_NODE
 from ..api.versions import DISTRIBUTION
 from ..engine.pipeline import Pipeline
 from . import dialogs
 from .canvas.node_item import OUTPUT
-from .widgets import ask, literal
+from .widgets import ask, enter_typing, literal, popup_menu, with_native_keys
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -78,10 +78,7 @@ class Menus:
         return action
 
     def _perform(self, act: Callable[[], object]) -> None:
-        # A value that is still being typed counts: leaving its field enters it.
-        if (focused := QApplication.focusWidget()) and focused.window() is self._window:
-            focused.clearFocus()
-            focused.setFocus()
+        enter_typing()
         act()
 
     def _file(self, menu: QMenu) -> None:
@@ -117,7 +114,7 @@ class Menus:
         menu.addActions([undo, redo])
         self.actions |= {"undo": undo, "redo": redo}
         menu.addSeparator()
-        on_canvas("cut", "Cu&t", lambda: (editing.copy(), self._delete()), Key.Cut)  # type: ignore[func-returns-value]
+        on_canvas("cut", "Cu&t", self._cut, Key.Cut)
         on_canvas("copy", "&Copy", editing.copy, Key.Copy)
         on_canvas("paste", "&Paste", editing.paste, Key.Paste)
         on_canvas("duplicate", "D&uplicate", editing.duplicate, "Ctrl+D")
@@ -146,10 +143,12 @@ class Menus:
         add("zoom_in", "Zoom &in", lambda: canvas.zoom(1.2), Key.ZoomIn, "Ctrl+=")
         add("zoom_out", "Zoom &out", lambda: canvas.zoom(1 / 1.2), Key.ZoomOut)
         add("fit", "&Fit the pipeline", canvas.fit, "Ctrl+0")
-        add("tidy", "&Tidy the layout", lambda: (window.editing.tidy(), canvas.fit()), "Ctrl+T")  # type: ignore[func-returns-value]
+        add("tidy", "&Tidy the layout", self._tidy, "Ctrl+T")
         menu.addSeparator()
         menu.addActions([dock.toggleViewAction() for dock in window.docks.values()])
-        add("enlarge", "&Enlarge the results", window.enlarge_results, "F11").setCheckable(True)
+        # macOS keeps F11 for itself.
+        keys = ("F11", "Ctrl+Shift+F")
+        add("enlarge", "&Enlarge the results", window.enlarge_results, *keys).setCheckable(True)
         add("next_panel", "&Next panel", window.focus_next_panel, "F6")
         themes, group = menu.addMenu("T&heme"), QActionGroup(menu)
         for choice, text in {
@@ -188,7 +187,7 @@ class Menus:
             )
 
         add("help", "Help on &nodes", node_help, "F1")
-        add("keys", "&Keyboard and mouse", lambda: ask(window, KEYS))
+        add("keys", "&Keyboard and mouse", lambda: ask(window, with_native_keys(KEYS)))
         add("about", "&About", lambda: ask(window, f"Genomix Desktop {version(DISTRIBUTION)}"))
 
     def _enable(self) -> None:
@@ -230,6 +229,14 @@ class Menus:
         if not working and not session.plan.faults and not session.plan.unwired:
             document.told.emit("Everything is up to date.")
 
+    def _cut(self) -> None:
+        self._window.editing.copy()
+        self._delete()
+
+    def _tidy(self) -> None:
+        self._window.editing.tidy()
+        self._window.canvas.fit()
+
     def _delete(self) -> None:
         wire = self._window.canvas.board.chosen_wire
         self._window.editing.delete(self._document.selection, [wire] if wire else [])
@@ -246,11 +253,6 @@ class Menus:
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
 
-    def _popup(self) -> QMenu:
-        menu = QMenu(self._window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu
-
     def _offer_wires(self) -> None:
         document, editing, canvas, id = (
             self._document,
@@ -259,7 +261,7 @@ class Menus:
             self._document.current,
         )
         assert id is not None
-        menu = self._popup()
+        menu = popup_menu(self._window)
         for other in document.pipeline.nodes:
             wires = editing.wires_between(id, other)
             for wire in wires:
@@ -293,7 +295,7 @@ class Menus:
             ]
         elif self._window.canvas.board.chosen_wire:
             names = ["delete"]
-        menu = self._popup()
+        menu = popup_menu(self._window)
         for name in names:
             menu.addAction(self.actions[name]) if name else menu.addSeparator()
         menu.popup(at)

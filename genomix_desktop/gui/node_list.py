@@ -1,5 +1,6 @@
 """Finding a node: the palette, and the search that pops up on the canvas."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
@@ -9,12 +10,12 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListWidget, QLis
 
 from ..api import Node
 from ..api.specs import Category
-from .icons import node_icon
+from .icons import icon, node_icon
 from .theme import font
 from .widgets import column, tip
 
 NODE_TYPE = "application/x-genomix-node"
-_ID = Qt.ItemDataRole.UserRole
+_ID, _CATEGORY = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _CATEGORIES = list(get_args(Category))
 
 
@@ -22,7 +23,7 @@ def matching(specs: Iterable[Node], query: str) -> list[Node]:
     """The nodes that fit every word, best first: by title, then synonym, then help."""
 
     def squeezed(text: str) -> str:
-        return "".join(letter for letter in text.casefold() if letter.isalnum())
+        return re.sub(r"[\W_]", "", text.casefold())
 
     def rank(spec: Node) -> int | None:
         whole, title, synonyms = (
@@ -54,6 +55,11 @@ def matching(specs: Iterable[Node], query: str) -> list[Node]:
     ranked = ((rank(spec), place(spec), spec) for spec in specs)
     found = [entry for entry in ranked if entry[0] is not None]
     return [spec for _, _, spec in sorted(found, key=lambda entry: entry[:2])]
+
+
+def _key_pressed(event: QEvent) -> int | None:
+    pressed = event.type() == QEvent.Type.KeyPress
+    return event.key() if pressed and isinstance(event, QKeyEvent) else None
 
 
 class _List(QListWidget):
@@ -97,12 +103,7 @@ class NodeList(QFrame):
         return next(item for item in items if item.data(_ID) == type)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if (
-            pressed
-            and isinstance(event, QKeyEvent)
-            and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
-        ):
+        if _key_pressed(event) in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             QApplication.sendEvent(self.list, event)
             return True
         return False
@@ -113,7 +114,7 @@ class NodeList(QFrame):
         for spec in found:
             if not query and spec.category != category:
                 category = spec.category
-                self._add_heading(category.upper())
+                self._add_category(category)
             item = QListWidgetItem(node_icon(spec), spec.title, self.list)
             item.setData(_ID, spec.id)
             item.setSizeHint(QSize(0, 24))
@@ -122,6 +123,9 @@ class NodeList(QFrame):
             self._add_heading("No node matches.")
         elif query:
             self.list.setCurrentRow(0)
+
+    def _add_category(self, category: str) -> None:
+        self._add_heading(category.upper())
 
     def _add_heading(self, text: str) -> None:
         heading = QListWidgetItem(text, self.list)
@@ -137,6 +141,51 @@ class NodeList(QFrame):
     def _choose(self, item: QListWidgetItem | None) -> None:
         if item is not None and item.data(_ID):
             self.chosen.emit(item.data(_ID))
+
+
+class Palette(NodeList):
+    """With one category open at a time, so that all of them stay in sight."""
+
+    _open = _CATEGORIES[0]
+
+    def __init__(self, specs: Iterable[Node], prompt: str) -> None:
+        super().__init__(specs, prompt)
+        self.list.itemPressed.connect(self._turn)
+        self.list.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        entered = _key_pressed(event) in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if entered and (item := self.list.currentItem()):
+            # On macOS, Enter does not activate an item.
+            self._turn(item)
+            self._choose(item)
+            return True
+        return watched is self.field and super().eventFilter(watched, event)
+
+    def _fill(self, query: str) -> None:
+        super()._fill(query)
+        self._fold()
+
+    def _add_category(self, category: str) -> None:
+        heading = QListWidgetItem(category, self.list)
+        heading.setData(_CATEGORY, category)
+        heading.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+        heading.setFont(font(13, bold=True))
+        heading.setSizeHint(QSize(0, 28))
+
+    def _turn(self, item: QListWidgetItem) -> None:
+        if category := item.data(_CATEGORY):
+            self._open = "" if category == self._open else category
+            self._fold()
+
+    def _fold(self) -> None:
+        folded = False
+        for item in map(self.list.item, range(self.list.count())):
+            if category := item.data(_CATEGORY):
+                folded = category != self._open
+                item.setIcon(icon("chevron-right" if folded else "chevron-down"))
+            else:
+                item.setHidden(folded)
 
 
 class NodeSearch(NodeList):

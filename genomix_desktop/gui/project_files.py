@@ -1,33 +1,33 @@
 """New, open, save and recover, with the questions that keep work from being lost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from ..api import UserError
+from ..api import UserError, listing
 from ..engine import project
-from ..engine.inputs import files_of
 from ..engine.pipeline import Pipeline
 from ..engine.places import cache_folder
 from ..engine.project import SUFFIX, Project
 from ..engine.recovery import Claim, Unsaved, abandoned
 from .background import patiently
-from .document import Document
+from .document import Document, input_files
 from .preferences import Preferences
-from .widgets import ask
+from .widgets import ask, enter_typing
 
 WITH_DATA = f"Genomix project, including your data and results (*{SUFFIX})"
 
 
-def dropped_files(data: QMimeData) -> list[Path]:
-    """The files in a drop. A folder stands for the files in it."""
-    paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
-    inside = (sorted(p.glob("[!.]*")) if p.is_dir() else [p] for p in paths)
-    return [path for group in inside for path in group if not path.is_dir()]
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def name_after(files: Iterable[Path]) -> str:
+    """What a project is called until it is saved."""
+    return next((file.name.partition(".")[0] for file in files), "")
 
 
 def ask_where(parent: QWidget, caption: str, start: Path, kinds: Sequence[str]) -> Path | None:
@@ -60,21 +60,23 @@ class ProjectFiles:
     def folder(self) -> Path:
         """Where a file dialog starts."""
         document = self._document
-        fields = (files_of(node, document.registry) for node in document.pipeline.nodes.values())
-        data = (Path(path) for each in fields for paths in each.values() for path in paths)
+        data = input_files(document.pipeline, document.registry)
         own = (path for path in data if not path.is_relative_to(cache_folder("")))
         known = [document.path, *own, *self._preferences.recent]
         return next((path.parent for path in known if path), Path.home())
 
     def may_leave(self) -> bool:
         """Whether the open project may be closed; it asks if anything would be lost."""
-        if not self._document.unsaved:
-            return True
-        answer = ask(
-            self._window,
-            f"Save the changes to “{self._document.name}”?",
-            ("Save", "Discard", "Cancel"),
-        )
+        enter_typing()
+        document = self._document
+        running = [document.title(id) for id in document.long_jobs()]
+        stops = f"This would stop {listing(running)} before it is done. " if running else ""
+        if not document.unsaved:
+            return (
+                not running or ask(self._window, stops.strip(), ("Stop it", "Cancel")) != "Cancel"
+            )
+        question = f"{stops}Save the changes to “{document.name}”?"
+        answer = ask(self._window, question, ("Save", "Discard", "Cancel"))
         return self.save() if answer == "Save" else answer == "Discard"
 
     def start(self, pipeline: Pipeline, name: str = "") -> bool:
@@ -100,16 +102,14 @@ class ProjectFiles:
 
     def open_any(self, paths: Sequence[Path]) -> None:
         if paths:
-            self.open(paths[0]) if paths[0].suffix == SUFFIX else self._guide(paths)
+            self.open(paths[0]) if is_project(paths[0]) else self._guide(paths)
 
     def open(self, path: Path) -> None:
         if not self.may_leave():
             return
         document = self._document
         try:
-            opened = patiently(
-                lambda: project.load(path, document.registry, document.session.store)
-            )
+            opened = self._load(path)
         except UserError as error:
             ask(self._window, str(error))
             return
@@ -147,9 +147,11 @@ class ProjectFiles:
         snapshot = Project.of(session, document.held, document.path)
         try:
             warnings = patiently(
+                self._window,
+                f"Saving {path.name}…",
                 lambda: project.save(
                     snapshot, path, session.registry, session.store, session.checksums
-                )
+                ),
             )
         except UserError as error:
             ask(self._window, str(error))
@@ -167,26 +169,42 @@ class ProjectFiles:
     def offer_recovery(self) -> bool:
         """True if work was brought back."""
         for unsaved in abandoned():
-            name = unsaved.project.stem if unsaved.project else "Untitled"
+            data = input_files(unsaved.pipeline, self._document.registry)
+            name = unsaved.project.stem if unsaved.project else name_after(data) or "Untitled"
             text = f"Genomix closed before “{name}” was saved. Bring the unsaved work back?"
             answer = ask(self._window, text, ("Bring it back", "Discard", "Later"))
             if answer == "Bring it back":
-                self._recover(unsaved)
+                self._recover(unsaved, name)
                 return True
             if answer == "Discard":
                 unsaved.discard()
         return False
 
-    def _recover(self, unsaved: Unsaved) -> None:
+    def _load(self, path: Path) -> Project:
+        session = self._document.session
+
+        def load() -> Project:
+            opened = project.load(path, session.registry, session.store)
+            # Until its inputs' checksums are known, a result cannot be shown as current.
+            for file in input_files(opened.pipeline, session.registry):
+                with suppress(UserError):
+                    session.checksums.of(file, wait=True)
+            # A parameter model is built on first use, and a dozen would pause the window.
+            for node in opened.pipeline.nodes.values():
+                if spec := session.registry.nodes.get(node.type):
+                    spec.params.model_rebuild()
+            return opened
+
+        return patiently(self._window, f"Opening {path.name}…", load)
+
+    def _recover(self, unsaved: Unsaved, name: str) -> None:
         document, path, base = self._document, unsaved.project, Project(Pipeline())
         if path:
             # The saved file has the results, and the inputs of nodes whose plugin is missing.
             with suppress(UserError):
-                base = patiently(
-                    lambda: project.load(path, document.registry, document.session.store)
-                )
+                base = self._load(path)
             self._claim.take(path, unsaved.seen)
-        document.open(replace(base, pipeline=unsaved.pipeline), path, saved=False)
+        document.open(replace(base, pipeline=unsaved.pipeline), path, name, saved=False)
         document.adopt(unsaved)
 
     def close(self) -> None:

@@ -106,6 +106,8 @@ def apply_theme(choice: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.muted))
+    # Replacing one sheet by another restyles each widget once for every ancestor that it has.
+    app.setStyleSheet("")
     app.setPalette(palette)
     sheet = Template((RESOURCES / "theme.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(chosen), icons=(RESOURCES / "icons").as_posix()))

@@ -1,7 +1,7 @@
 """The bar on top: the project's name, Run and Stop, and the exports."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolBar
 
 from ..api.words import duration
@@ -50,7 +50,7 @@ class TopBar(QToolBar):
     def _button(self, text: str, name: str, look: str = "") -> QPushButton:
         action = self._actions[name]
         made = button(text, action.trigger, look)
-        made.setToolTip(tip(action.shortcut().toString()))
+        made.setToolTip(tip(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)))
         made.setEnabled(action.isEnabled())
         action.enabledChanged.connect(made.setEnabled)
         return made

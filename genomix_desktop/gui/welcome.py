@@ -1,17 +1,17 @@
 """The first screen: a place to drop files, recent projects, and the templates' examples."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragMoveEvent, QDropEvent
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ..api import Start, Template
+from ..api import Template
+from ..api.words import shortened
+from ..engine.registry import Registry
+from .drops import DropPage
 from .preferences import Preferences
-from .project_files import ProjectFiles, dropped_files
-from .widgets import STRETCH, Card, button, column, discard, holding, label, row, scrolling
+from .widgets import STRETCH, Card, Slot, button, column, holding, label, row, scrolling
 
 PAGE_WIDTH = 1000
 
@@ -38,42 +38,16 @@ def centred_page(content: QWidget) -> QWidget:
     return scrolling(holding(column(STRETCH, middle, STRETCH, gap=0), "backdrop"))
 
 
-class DropPage(QWidget):
-    """A page that takes files dropped anywhere on it."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAcceptDrops(True)
-
-    def take(self, files: list[Path]) -> None:
-        raise NotImplementedError
-
-    def dragEnterEvent(self, event: QDragMoveEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.setAccepted(event.mimeData().hasUrls())
-
-    dragMoveEvent = dragEnterEvent
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        if files := dropped_files(event.mimeData()):
-            self.take(files)
-
-
 class Welcome(DropPage):
-    def __init__(
-        self,
-        files: ProjectFiles,
-        preferences: Preferences,
-        templates: Iterable[Template],
-        try_example: Callable[[Template], None],
-        starts: Iterable[Start],
-        begin: Callable[[Start], None],
-        start_empty: Callable[[], None],
-    ) -> None:
+    data_wanted = Signal()
+    project_wanted = Signal()
+    empty_wanted = Signal()
+    example_chosen = Signal(object)
+    start_chosen = Signal(object)
+
+    def __init__(self, registry: Registry, preferences: Preferences) -> None:
         super().__init__()
-        self._files, self._preferences = files, preferences
+        self._preferences = preferences
         invitation = label("Drop your data here, or click to choose files", "title")
         kinds = label(
             "Sequences, counts or any table, with a sample sheet and annotation if you have them.",
@@ -85,7 +59,7 @@ class Welcome(DropPage):
         self.drop = Card(
             "Choose data files",
             column(STRETCH, invitation, kinds, STRETCH, margin=22),
-            files.choose_data,
+            self.data_wanted.emit,
             "drop",
         )
         self.examples = {
@@ -99,9 +73,9 @@ class Welcome(DropPage):
                     gap=2,
                     margin=12,
                 ),
-                partial(try_example, template),
+                partial(self.example_chosen.emit, template),
             )
-            for template in by_rank(templates)
+            for template in by_rank(registry.templates.values())
         }
         self.starts = {
             start.id: Card(
@@ -113,17 +87,16 @@ class Welcome(DropPage):
                     gap=2,
                     margin=12,
                 ),
-                partial(begin, start),
+                partial(self.start_chosen.emit, start),
             )
-            for start in starts
+            for start in registry.starts.values()
         }
-        self.empty = button("Start with an empty canvas", start_empty, "link")
-        self._recent, self._recent_place = QWidget(), column(gap=0)
-        self._recent_place.addWidget(self._recent)
+        self.empty = button("Start with an empty canvas", self.empty_wanted.emit, "link")
+        self._recent = Slot()
         projects = column(
             label("PROJECTS", "heading"),
-            self._recent_place,
-            button("Open a project…", files.choose_project, "link"),
+            self._recent,
+            button("Open a project…", self.project_wanted.emit, "link"),
             self.empty,
             STRETCH,
             gap=1,
@@ -147,18 +120,8 @@ class Welcome(DropPage):
         self.refresh()
 
     def refresh(self) -> None:
-        recent: list[Path] = self._preferences.recent[:4]
-        discard(self._recent)
-        self._recent = holding(
-            column(
-                *(
-                    button(path.stem[:36], partial(self._files.open, path), "link")
-                    for path in recent
-                ),
-                gap=1,
-            )
+        links = (
+            button(shortened(path.stem, 36), partial(self.dropped.emit, [path]), "link")
+            for path in self._preferences.recent[:4]
         )
-        self._recent_place.addWidget(self._recent)
-
-    def take(self, files: list[Path]) -> None:
-        self._files.open_any(files)
+        self._recent.hold(holding(column(*links, gap=1)))

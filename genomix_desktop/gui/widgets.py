@@ -6,13 +6,15 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QMessageBox,
     QPushButton,
     QScrollArea,
@@ -35,6 +37,31 @@ def tip(text: str) -> str:
 def literal(text: str) -> str:
     """For buttons, tabs and menus, where `&` would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def with_native_keys(text: str) -> str:
+    """`Ctrl+` and `Alt+` as this system writes them: macOS has ⌘ and ⌥."""
+    for held in ("Ctrl+", "Alt+"):
+        native = QKeySequence(f"{held}A").toString(QKeySequence.SequenceFormat.NativeText)
+        text = text.replace(held, native[:-1])
+    return text
+
+
+def enter_typing() -> None:
+    """A value that is still being typed counts: leaving its field enters it."""
+    if focused := QApplication.focusWidget():
+        focused.clearFocus()
+        focused.setFocus()
+
+
+def _on_click(act: Callable[[], object]) -> Callable[[], None]:
+    """For a button that leaves the focus where it is."""
+
+    def clicked() -> None:
+        enter_typing()
+        act()
+
+    return clicked
 
 
 def spoken(name: object) -> str:
@@ -126,7 +153,7 @@ def button(text: str, act: Callable[[], object] | None = None, look: str = "") -
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if act:
-        made.clicked.connect(lambda: act())
+        made.clicked.connect(_on_click(act))
     return made
 
 
@@ -185,10 +212,31 @@ def scrolling(content: QWidget | None = None) -> QScrollArea:
     return area
 
 
+def popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
 def discard(widget: QWidget) -> None:
     """Safe even from within one of the widget's own signals."""
     widget.hide()
     widget.deleteLater()
+
+
+class Slot(QWidget):
+    """A place for one widget at a time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._box, self._held = column(), QWidget()
+        self._box.addWidget(self._held)
+        self.setLayout(self._box)
+
+    def hold(self, widget: QWidget) -> None:
+        discard(self._held)
+        self._held = widget
+        self._box.addWidget(widget)
 
 
 class Card(QPushButton):
@@ -205,7 +253,7 @@ class Card(QPushButton):
         self.setLayout(content)
         self._content = content
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.clicked.connect(lambda: act())
+        self.clicked.connect(_on_click(act))
 
     def sizeHint(self) -> QSize:
         return self._content.sizeHint()
@@ -222,7 +270,7 @@ def ask(parent: QWidget, text: str, answers: Sequence[str] = ("OK",), details: s
     box.setText(text)
     box.setDetailedText(details)
     buttons = [box.addButton(literal(a), QMessageBox.ButtonRole.AcceptRole) for a in answers]
-    buttons[0].setProperty("look", "primary")
+    set_look(buttons[0], "primary")
     box.setDefaultButton(buttons[0])
     box.setEscapeButton(buttons[-1])
     box.exec()

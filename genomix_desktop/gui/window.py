@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from concurrent.futures import Future
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -13,26 +14,28 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWi
 from ..engine.pipeline import Pipeline
 from ..engine.session import Session, available_cores
 from .background import in_background
-from .document import Document
+from .icons import node_icon
 from .preferences import Preferences
-from .project_files import ProjectFiles
 from .theme import apply_style, apply_theme
 from .welcome import Welcome
-from .widgets import ask, label
+from .widgets import ask, label, with_native_keys
 
 if TYPE_CHECKING:
+    from .document import Document
     from .guide import Guide
+    from .project_files import ProjectFiles
 
 MENUS = ("&File", "&Edit", "&View", "&Run", "&Plugins", "&Help")
 _AREA = Qt.DockWidgetArea
 _LATER = (
-    "menus",
-    "guide",
-    "toolbar",
-    "canvas.view",
-    "inspector.panel",
-    "inspector.spans",
-    "views.results",
+    ".menus",
+    ".guide",
+    ".toolbar",
+    ".canvas.view",
+    ".inspector.panel",
+    ".inspector.spans",
+    ".views.results",
+    "numpy.ma",  # Or the first plot's `np.unique` would import it, in the window's thread.
 )
 """Imported in the background, once the welcome screen is up."""
 
@@ -44,20 +47,14 @@ class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
         apply_style()
         super().__init__()
-        self.preferences = Preferences()
-        self.document = document = Document(session, self)
-        self.files = ProjectFiles(
-            self, document, self.preferences, lambda paths: self._guide().start_files(paths)
-        )
-        self.welcome = Welcome(
-            self.files,
-            self.preferences,
-            session.registry.templates.values(),
-            lambda template: self._guide().start_example(template),
-            session.registry.starts.values(),
-            lambda start: self._guide().start_from(start),
-            self._start_empty,
-        )
+        self._session, self.preferences = session, Preferences()
+        self.welcome = welcome = Welcome(session.registry, self.preferences)
+        welcome.dropped.connect(lambda paths: self.files.open_any(paths))
+        welcome.data_wanted.connect(lambda: self.files.choose_data())
+        welcome.project_wanted.connect(lambda: self.files.choose_project())
+        welcome.empty_wanted.connect(lambda: self.files.start(Pipeline()))
+        welcome.example_chosen.connect(lambda template: self._guide().start_example(template))
+        welcome.start_chosen.connect(lambda start: self._guide().start_from(start))
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
         self.setCentralWidget(self.pages)
@@ -71,17 +68,33 @@ class MainWindow(QMainWindow):
         self._painted = self.ready = False
         self._layout = self.preferences.bytes("layout")
 
-        document.told.connect(self.tell)
-        document.opened.connect(self.show_canvas)
-        document.progressed.connect(self._show_title)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         # Last, since under a style sheet every widget is styled again when it gets a parent.
         apply_theme(self.preferences.text("theme", "system"))
         self._apply_preferences()
-        self._show_title()
+        self.setWindowTitle("Genomix")
         if not self.restoreGeometry(self.preferences.bytes("geometry")):
             room = self.screen().availableGeometry()
             self.resize(min(1500, room.width()), min(940, room.height() - 28))
+
+    @cached_property
+    def document(self) -> Document:
+        """Like `files`, it is imported and made only once the welcome screen is up."""
+        from .document import Document
+
+        document = Document(self._session, self)
+        document.told.connect(self.tell)
+        document.opened.connect(self.show_canvas)
+        document.progressed.connect(self._show_title)
+        return document
+
+    @cached_property
+    def files(self) -> ProjectFiles:
+        from .project_files import ProjectFiles
+
+        return ProjectFiles(
+            self, self.document, self.preferences, lambda paths: self._guide().start_files(paths)
+        )
 
     def _finish_building(self) -> None:
         """All that the welcome screen does not need."""
@@ -93,7 +106,7 @@ class MainWindow(QMainWindow):
         from .guide import Guide
         from .inspector.panel import Inspector
         from .menus import Menus
-        from .node_list import NodeList
+        from .node_list import Palette
         from .toolbar import TopBar
         from .views.results import ResultsPanel
 
@@ -103,7 +116,9 @@ class MainWindow(QMainWindow):
         self.guide: Guide = Guide(document, self.editing, self.files)
         self.inspector = Inspector(document, self.editing)
         self.results = ResultsPanel(document, self.editing, self.exporting)
-        self.nodes = NodeList(document.registry.nodes.values(), "Search nodes  (Ctrl+K)")
+        self.nodes = Palette(
+            document.registry.nodes.values(), with_native_keys("Search nodes  (Ctrl+K)")
+        )
         self.pages.addWidget(self.guide)
         self.pages.addWidget(self.canvas)
         self.docks = {
@@ -120,7 +135,7 @@ class MainWindow(QMainWindow):
         self.guide.started.connect(lambda: self._show(self.guide))
         self.guide.finished.connect(self.show_canvas)
         self.canvas.node_opened.connect(self.inspector.focus_first)
-        self.canvas.project_dropped.connect(self.files.open)
+        self.canvas.project_dropped.connect(self.files.open, Qt.ConnectionType.QueuedConnection)
         self.inspector.renamed.connect(self.canvas.setFocus)
         self.inspector.help_wanted.connect(self.show_help)
         self.ready = True
@@ -231,13 +246,20 @@ class MainWindow(QMainWindow):
         self.document.close()
 
     def _prepare(self) -> None:
-        def done(future: Future[object]) -> None:
+        """In several turns of the event loop, each too short to be felt."""
+
+        def draw_icons(future: Future[object]) -> None:
+            for spec in self._session.registry.nodes.values():
+                node_icon(spec)
+            QTimer.singleShot(1, self, build)
+
+        def build() -> None:
             self._finish_building()
             self.prepared.emit()
 
-        self.document.session.warm_up()
+        self._session.warm_up()
         in_background(
-            self, lambda: [import_module(f".{name}", __package__) for name in _LATER], done
+            self, lambda: [import_module(name, __package__) for name in _LATER], draw_icons
         )
 
     def _dock(self, title: str, area: Qt.DockWidgetArea, panel: QWidget) -> QDockWidget:
@@ -273,9 +295,6 @@ class MainWindow(QMainWindow):
             [self.docks["results"]], [int(self.height() * 0.48)], Qt.Orientation.Vertical
         )
 
-    def _start_empty(self) -> None:
-        self.files.start(Pipeline())
-
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.document.name}{' •' * self.document.unsaved} – Genomix")
 
@@ -286,7 +305,7 @@ class MainWindow(QMainWindow):
         )
 
     def _apply_preferences(self) -> None:
-        session = self.document.session
+        session = self._session
         session.cores = int(self.preferences.text("cores", "0")) or available_cores()
         session.scheduler = self.preferences.text("scheduler")
 

@@ -144,6 +144,12 @@ def main(folder):
     until(lambda: document.settled)
     say("Nodes recomputed by a second run", len(document.session.started) - started, "", "0")
 
+    with longest_pause("building the largest template, and the start of its run"):
+        window.guide.start_example(document.registry.templates["stability-search"])
+        until(lambda: "result" in document.pipeline.nodes)
+        rest(2)
+    document.stop()
+
     gate = folder / "gate"
     run(
         window,
@@ -163,6 +169,9 @@ def main(folder):
     plot_frame_rate("a 2,000 × 20,000 heat map", card.view)
     with longest_pause("saving that project"):
         window.files.save_to(folder / "large.genomix")
+    with longest_pause("opening it again"):
+        window.files.open(folder / "large.genomix")
+    (card,) = window.results.cards.values()
     rng = np.random.default_rng(0)
     x, y = rng.normal(size=(2, 100_000))
     card.display(
@@ -186,11 +195,13 @@ def main(folder):
     document.session.shown["map"] = replace(
         finished, result=replace(finished.result, plots=(), tables={"rows": table})
     )
-    with longest_pause("showing, sorting and filtering 2.5 million rows"):
+    with longest_pause("showing, sorting, selecting and filtering 2.5 million rows"):
         window.results.refresh()
         (card,) = window.results.cards.values()
         card.view.sortByColumn(1, Qt.SortOrder.AscendingOrder)
         until(lambda: card.model.rows[0] != 0)
+        card.view.selectAll()
+        rest(0.1)
         card.filter.setText("12345")
         until(lambda: len(card.model.rows) < rows)
 

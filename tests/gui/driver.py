@@ -132,17 +132,18 @@ class User:
         self.pause()
         return list(self.window.results.cards.values())
 
-    def will_answer(self, text):
-        """Press this button of the next message box. Gives a list that will hold the box's text."""
+    def will_answer(self, *texts):
+        """Press these buttons of the next message boxes. Gives a list for their texts."""
         asked = []
 
         def answer():
             box = QApplication.activeModalWidget()
-            if not isinstance(box, QMessageBox):
+            if isinstance(box, QMessageBox):
+                text = texts[len(asked)]
+                asked.append(box.text())
+                QTest.mouseClick(next(b for b in box.buttons() if b.text() == text), LEFT)
+            if len(asked) < len(texts):
                 QTimer.singleShot(10, answer)
-                return
-            asked.append(box.text())
-            QTest.mouseClick(next(b for b in box.buttons() if b.text() == text), LEFT)
 
         QTimer.singleShot(0, answer)
         return asked

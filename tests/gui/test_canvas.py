@@ -1,7 +1,7 @@
 """Editing on the canvas and in the inspector."""
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
@@ -31,6 +31,16 @@ def offered():
 def test_search_knows_synonyms():
     assert matching(registry().nodes.values(), "support vector")[0].id == "svm"
     assert matching(registry().nodes.values(), "kmeans")[0].id == "kmeans"
+
+
+def test_the_palette_shows_one_category_at_a_time_and_a_search_looks_in_all(user):
+    palette = user.window.nodes
+    (heading,) = palette.list.findItems("Clusterers", Qt.MatchFlag.MatchExactly)
+    assert palette.item("kmeans").isHidden() and not palette.item("load").isHidden()
+    user.click(palette.list.viewport(), palette.list.visualItemRect(heading).center())
+    assert palette.item("load").isHidden() and not palette.item("kmeans").isHidden()
+    user.fill(palette.field, "svm")
+    assert list(user.pipeline.nodes) == ["svm"]
 
 
 def test_a_wire_dropped_on_empty_canvas_offers_what_fits_and_arrives_wired(chain):

@@ -11,12 +11,17 @@ def server(services):
     return services
 
 
-def test_a_start_contacts_nothing_until_run_and_then_builds_its_template(new_user, server):
+def test_a_start_contacts_nothing_until_run_and_then_builds_its_template_even_after_a_save(
+    new_user, server, tmp_path
+):
     user = new_user()
     user.click(user.window.welcome.starts["gse134056"])
     user.settle()
     assert user.window.pages.currentWidget() is user.canvas
     assert set(user.pipeline.nodes) == {"series", "data"}
+    user.window.files.save_to(tmp_path / "start.genomix")
+    user.window.files.open(tmp_path / "start.genomix")
+    user.settle()
     assert server.requests == [] and user.session.started == []
     user.press("Ctrl+R")
     user.until(lambda: "result" in user.pipeline.nodes)

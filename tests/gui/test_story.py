@@ -102,7 +102,7 @@ def test_unsaved_work_is_offered_back_after_a_crash(user, new_user, table, home)
     again = new_user()
     asked = again.will_answer("Bring it back")
     again.window.files.offer_recovery()
-    assert "before “Untitled” was saved" in asked[0]
+    assert "before “table” was saved" in asked[0]
     assert again.pipeline == user.pipeline and again.document.unsaved
 
 
@@ -136,6 +136,7 @@ def test_a_guided_start_needs_one_click_after_the_drop(new_user, table):
     user.settle()
     cards = user.window.guide.cards
     assert "30 samples and 12 features" in user.window.results.finding.text()
+    assert user.cards("Preview")[0].title.text() == "Only the first 20 of 30 samples"
     user.click(cards["quick-clusters"])
     user.settle()
     assert user.canvas.isVisible() and user.window.size().toTuple() == (1366, 768)
@@ -172,3 +173,10 @@ def test_the_guide_lets_the_user_pick_among_label_columns(new_user, table, tmp_p
     user.settle()
     assert "3 classes by site" in user.window.results.finding.text()
     assert user.window.guide.cards["compare-classifiers"].isEnabled()
+
+    # A column that is typed but not yet entered counts too.
+    user.window.guide.label.line.selectAll()
+    user.type("class", then=None)
+    user.click(user.window.guide.cards["quick-clusters"])
+    user.until(lambda: "result" in user.pipeline.nodes)
+    assert user.session.status("data").result.about.label == "class"

@@ -1,6 +1,6 @@
 """The canvas widget: it turns the mouse, the keyboard and drops into edits."""
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QKeyEvent,
     QMouseEvent,
+    QNativeGestureEvent,
     QPainter,
     QPen,
     QPolygonF,
@@ -21,13 +22,13 @@ from PySide6.QtWidgets import QGraphicsView, QToolTip
 
 from ...api import Node
 from ...engine.pipeline import Wire, new_node, port_of, ports_for
-from ...engine.project import SUFFIX
 from ..document import Document
+from ..drops import accept_copy, dropped_files
 from ..editing import Editing
 from ..node_list import NODE_TYPE, NodeSearch
-from ..project_files import dropped_files
+from ..project_files import is_project
 from ..theme import font, theme
-from ..widgets import tip
+from ..widgets import tip, with_native_keys
 from .gestures import Gesture, Moving, Panning, Wiring, wire_to_split
 from .node_item import BODY, OUTPUT, NodeItem
 from .note_item import NoteItem
@@ -133,13 +134,22 @@ class Canvas(QGraphicsView):
             painter.resetTransform()
             painter.setFont(font(14))
             painter.setPen(QColor(colours.muted))
-            painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, EMPTY)
+            painter.drawText(
+                self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, with_native_keys(EMPTY)
+            )
             painter.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._fitted:
             self.fit()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.zoom(1 + event.value(), event.position().toPoint())
+            return True
+        return super().viewportEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Two fingers on a touchpad pan; a wheel, or Ctrl with either, zooms.
@@ -249,14 +259,12 @@ class Canvas(QGraphicsView):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasFormat(NODE_TYPE) or event.mimeData().hasUrls():
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+            accept_copy(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         spec = self._dragged_node(event.mimeData())
         self.board.choose_wire(self._splits(spec, self._point(event)) if spec else None)
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        accept_copy(event)
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         self.board.choose_wire(None)
@@ -266,13 +274,12 @@ class Canvas(QGraphicsView):
         self.board.choose_wire(None)
         if spec := self._dragged_node(event.mimeData()):
             self._drop_node(spec.id, point)
-        elif files and files[0].suffix == SUFFIX:
+        elif files and is_project(files[0]):
             self.project_dropped.emit(files[0])
         elif files:
             onto = self.board.node_near(point)
             self._editing.add_files(files, self._corner(point), onto.id if onto else None)
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        accept_copy(event)
         self.setFocus()
 
     def _point(self, event: QMouseEvent | QDropEvent) -> QPointF:

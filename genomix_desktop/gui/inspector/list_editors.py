@@ -14,12 +14,13 @@ from PySide6.QtWidgets import (
 )
 
 from ...api import Params
+from ..editing import with_files_added
 from ..widgets import (
     STRETCH,
     ShortLabel,
+    Slot,
     button,
     column,
-    discard,
     holding,
     icon_button,
     label,
@@ -42,17 +43,14 @@ class _Rebuilt(Editor):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self._title, self._rows, self._outer = title, QWidget(), column()
+        self._title, self._rows = title, Slot()
         self._last: tuple[object, Offers] | None = None
-        self._outer.addWidget(self._rows)
-        self.setLayout(self._outer)
+        self.setLayout(column(self._rows))
 
     def display(self, value: Any, offers: Offers) -> None:
         if (value, offers) != self._last:
             self._last = (value, offers)
-            discard(self._rows)
-            self._rows = self._build(value, offers)
-            self._outer.addWidget(self._rows)
+            self._rows.hold(self._build(value, offers))
 
     def _build(self, value: Any, offers: Offers) -> QWidget:
         raise NotImplementedError
@@ -116,7 +114,7 @@ class Files(_Rebuilt):
         else:
             chosen = list(filter(None, [QFileDialog.getOpenFileName(self, self._title, folder)[0]]))
         if chosen:
-            self._enter(list(dict.fromkeys([*paths * self._many, *chosen])))
+            self._enter(with_files_added(paths * self._many, [*map(Path, chosen)]))
 
     def _enter(self, paths: list[str]) -> None:
         self.entered.emit(paths if self._many else next(iter(paths), ""))

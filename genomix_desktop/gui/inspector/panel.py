@@ -13,10 +13,10 @@ from ..document import Document
 from ..editing import Editing
 from ..widgets import (
     STRETCH,
+    Slot,
     ask,
     button,
     column,
-    discard,
     for_window,
     holding,
     icon_button,
@@ -38,7 +38,9 @@ class Inspector(QWidget):
     def __init__(self, document: Document, editing: Editing) -> None:
         super().__init__()
         self._document, self._editing = document, editing
-        self._area = scrolling()
+        # A scroll area would take its old widget's parent away, and so have it styled again.
+        self._sheet = Slot()
+        self._area = scrolling(self._sheet)
         self.setLayout(column(self._area))
         self.setMinimumWidth(270)
         self.fields: list[Field] = []
@@ -85,13 +87,9 @@ class Inspector(QWidget):
         wanted = (id, document.spec(id), upstream) if id else len(document.selection) > 1
         if wanted != self._built:
             self._built = wanted
-            self.fields, self._unbuilt, old = [], iter(()), self._area.takeWidget()
-            self._area.setWidget(
-                self._form(id, document.spec(id), upstream) if id else self._nothing()
-            )
-            if old is not None:
-                old.setParent(self)
-                discard(old)
+            self.fields, self._unbuilt = [], iter(())
+            self._sheet.hold(self._form(id, document.spec(id), upstream) if id else self._nothing())
+            self._area.verticalScrollBar().setValue(0)
             self._build_some()
         self._refresh()
 

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget, QWidgetAction
+from PySide6.QtWidgets import QLineEdit, QWidget, QWidgetAction
 
 from ...api import Groups, Image, Plot, Points, UserError
 from ..background import in_background
 from ..document import Document
 from ..exporting import Exporting
-from ..widgets import STRETCH, ShortLabel, column, icon_button, literal, row
+from ..widgets import STRETCH, ShortLabel, column, icon_button, literal, popup_menu, row
 from . import colouring
 from .legend import Legend
 from .plot_view import PlotView
@@ -159,13 +159,8 @@ class PlotCard(QWidget):
         else:
             self.view.reset()
 
-    def _menu(self) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu
-
     def _offer_colours(self) -> None:
-        session, menu = self._document.session, self._menu()
+        session, menu = self._document.session, popup_menu(self)
         gene, holder = QLineEdit(placeholderText="A gene or column…"), QWidgetAction(menu)
         gene.setAccessibleName("Gene or column to colour by")
         gene.returnPressed.connect(lambda: self.colour_by(gene.text().strip()))
@@ -184,7 +179,7 @@ class PlotCard(QWidget):
         gene.setFocus()
 
     def _offer_menu(self, at: QPoint) -> None:
-        menu = self._menu()
+        menu = popup_menu(self)
         menu.addAction("Copy figure", lambda: self._exporting.copy_figure(self.view.as_seen()))
         menu.addAction("Save figure…", lambda: self._exporting.save_figure(self.view.as_seen()))
         menu.addSeparator()

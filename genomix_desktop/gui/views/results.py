@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabBar, QWidget
 
-from ...api import Plot, Result, Table, count
+from ...api import About, Plot, Result, Table, count
 from ...api.templates import SUBSET_NODE
 from ...engine.session import Status
 from ...export.tables import figures_table
@@ -35,6 +35,7 @@ from .plot_card import PlotCard
 from .table_card import TableCard
 
 OVERVIEW, TABLES, NOTES = "Overview", "Tables", "Notes"
+PREVIEW = "preview"
 MOST_TABS = 7
 """With more, the tables share one tab."""
 ROW_HEIGHT = 230
@@ -52,7 +53,7 @@ def pages_of(result: Result) -> dict[str, Views]:
     crowded = len(pages) + len(tables) > MOST_TABS
     for name, table in tables.items():
         page = f"{spoken(name)} table" if spoken(name) in pages else spoken(name)
-        if crowded and name not in ("samples", "preview"):
+        if crowded and name not in ("samples", PREVIEW):
             pages.setdefault(TABLES, {})[name] = table
         else:
             pages[page] = {name: table}
@@ -81,7 +82,8 @@ def _headline(status: Status, title: str) -> tuple[str, str]:
     if status.state == "partial":
         return f"Stopped early, so this is only the best so far. {result.finding}", "doubt"
     if not status.current:
-        return "Out of date: these results are from before your last change.", "doubt"
+        why = "a setting, the data or the method has changed since these results were made"
+        return f"Out of date: {why}. {status.message}".strip(), "doubt"
     return result.finding, result.tone
 
 
@@ -161,7 +163,7 @@ class ResultsPanel(QSplitter):
         status = document.session.status(node) if node else None
         result = status.result if status else None
         if node != self._node:
-            self._clear_cards()
+            self._show_views({})
             self._page = OVERVIEW
         if node != self._node or result is not self._result:
             self._node, self._result = node, result
@@ -229,7 +231,7 @@ class ResultsPanel(QSplitter):
             if status.result is not pin.result:
                 pin.result, view = status.result, self._view(pin.node, pin.name)
                 pin.card.setVisible(view is not None or status.state == "running")
-                _display(pin.card, view)
+                _display(pin.card, view, pin.result)
 
     def _unpin(self, pin: _Pin) -> None:
         self.pins.remove(pin)
@@ -239,7 +241,7 @@ class ResultsPanel(QSplitter):
     def _forget(self) -> None:
         for pin in list(self.pins):
             self._unpin(pin)
-        self._clear_cards()
+        self._show_views({})
         self._node = self._result = None
         self._show_pages({})
         self.refresh()
@@ -286,7 +288,7 @@ class ResultsPanel(QSplitter):
             card = self.cards[name]
             card.setMinimumHeight(ROW_HEIGHT if len(views) > across else 0)
             self._grid.addWidget(card, place // across, place % across)
-            _display(card, view)
+            _display(card, view, self._result)
         for place in range(3):
             self._grid.setColumnStretch(place, int(place < max(1, across)))
         self._grid.setRowStretch(0, 1)
@@ -309,9 +311,6 @@ class ResultsPanel(QSplitter):
         card.coloured.connect(partial(self._colourings.__setitem__, (node, name)))
         return card
 
-    def _clear_cards(self) -> None:
-        self._show_views({})
-
     def _show_selection(self) -> None:
         chosen = len(self._document.samples)
         self._selection.setVisible(chosen > 0)
@@ -329,6 +328,19 @@ def _set_tabs(bar: QTabBar, titles: list[str], current: int) -> None:
         bar.setCurrentIndex(current)
 
 
-def _display(card: PlotCard | TableCard, view: Plot | Table | None) -> None:
-    if view is not None:
-        card.display(view)  # type: ignore[arg-type]
+def _display(card: PlotCard | TableCard, view: Plot | Table | None, result: Result | None) -> None:
+    if isinstance(card, TableCard) and isinstance(view, Table):
+        previews = result and result.tables.get(PREVIEW) is view
+        card.display(view, _preview_caption(view, result.about) if result and previews else "")
+    elif isinstance(card, PlotCard) and isinstance(view, Plot):
+        card.display(view)
+
+
+def _preview_caption(preview: Table, about: About | None) -> str:
+    """What the preview leaves out."""
+    if about is None:
+        return ""
+    features = sum(column.dtype.kind != "U" for column in preview.columns.values())
+    shares = {"samples": (len(preview), about.samples), "features": (features, about.features)}
+    parts = [f"{some} of {all:,} {what}" for what, (some, all) in shares.items() if some < all]
+    return f"Only the first {' and '.join(parts)}" if parts else ""

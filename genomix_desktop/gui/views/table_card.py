@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
+    QItemSelectionModel,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
@@ -32,9 +33,13 @@ MOST_COPIED = 200_000
 _ROLE = Qt.ItemDataRole
 
 
+def _every_row(table: Table) -> Array:
+    return np.arange(len(table), dtype=np.int32)
+
+
 def arranged(table: Table, text: str, sort_by: int, descending: bool) -> Array:
     """The rows whose text holds `text`, in order. Missing numbers come last either way."""
-    columns, rows = list(table.columns.values()), np.arange(len(table))
+    columns, rows = list(table.columns.values()), _every_row(table)
     if text:
         searched = [c for c in columns if c.dtype.kind == "U" or len(table) <= CHUNK]
         found = np.zeros(len(table), bool)
@@ -42,7 +47,8 @@ def arranged(table: Table, text: str, sort_by: int, descending: bool) -> Array:
             (each, start) for each in searched for start in range(0, len(table), CHUNK)
         ):
             cells = each[start : start + CHUNK].tolist()
-            found[start : start + CHUNK] |= [text in cell_text(cell).casefold() for cell in cells]
+            texts = cells if each.dtype.kind == "U" else map(cell_text, cells)
+            found[start : start + CHUNK] |= [text in cell.casefold() for cell in texts]
         rows = rows[found]
     if 0 <= sort_by < len(columns):
         keys = columns[sort_by][rows]
@@ -110,8 +116,8 @@ class TableCard(QWidget):
         self, document: Document, exporting: Exporting, node: str, name: str, pin: QWidget
     ) -> None:
         super().__init__()
-        self._document, self._table, self._asked = document, Table({}), 0
-        self._node = node
+        self._document, self._table, self._arranging = document, Table({}), False
+        self._node, self._caption = node, ""
         self.model, self.view = _Model(document, self), QTableView()
         self.title = ShortLabel(look="muted")
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
@@ -139,6 +145,8 @@ class TableCard(QWidget):
         view.verticalHeader().hide()
         view.verticalHeader().setDefaultSectionSize(24)
         view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        # Or, to paint itself after Select all, the header would ask about every single row.
+        header.setSelectionModel(QItemSelectionModel(self.model, header))
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
@@ -147,14 +155,19 @@ class TableCard(QWidget):
         view.selectionModel().selectionChanged.connect(self._select_samples)
         document.samples_selected.connect(self._show_selected)
 
-    def display(self, table: Table) -> None:
+    def display(self, table: Table, caption: str = "") -> None:
+        """The caption stands in place of the number of rows."""
         if table is self._table:
             return
+        self._caption = caption
         same_columns, self._table = list(table.columns) == list(self._table.columns), table
-        if same_columns:
+        arranges = self.filter.text() or self.view.horizontalHeader().sortIndicatorSection() >= 0
+        if arranges:
             self._arrange()
+        if not (arranges and same_columns):
+            self._show(_every_row(table))
+        if same_columns:
             return
-        self._show(np.arange(len(table)))
         metrics = self.view.fontMetrics()
         for place, (name, cells) in enumerate(list(table.columns.items())[:60]):
             widest = max(
@@ -173,15 +186,13 @@ class TableCard(QWidget):
         self._document.told.emit(f"Copied {count(len(rows), 'row')}.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = event.type() == QEvent.Type.KeyPress
-        copying = (
-            pressed
-            and isinstance(event, QKeyEvent)
-            and event.matches(QKeySequence.StandardKey.Copy)
-        )
-        if copying:
+        if not (isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)):
+            return False
+        # On macOS the menu's Copy takes the key first, unless its override is accepted.
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
             self.copy()
-        return copying
+        return True
 
     def _taken(self, rows: Array) -> Table:
         if len(rows) == len(self.model.table) and (np.diff(rows) == 1).all():
@@ -210,37 +221,29 @@ class TableCard(QWidget):
         if "sample" in self.model.table.columns:
             self._document.select_samples(
                 self.model.table["sample"][self._chosen_rows()].tolist(),
-                self._document.saw_labels(self._node),
+                "label" in self.model.table.columns or self._document.saw_labels(self._node),
             )
 
+    def _wanted(self) -> tuple[Table, str, int, bool]:
+        header = self.view.horizontalHeader()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        return self._table, self.filter.text().casefold(), header.sortIndicatorSection(), descending
+
     def _arrange(self) -> None:
-        header, table, text = (
-            self.view.horizontalHeader(),
-            self._table,
-            self.filter.text().casefold(),
-        )
-        sort_by, descending = (
-            header.sortIndicatorSection(),
-            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
-        )
-        self._asked += 1
-        asked = self._asked
+        """One search at a time: the letters typed meanwhile are taken up together."""
+        wanted = self._wanted()
 
-        def work() -> Array | None:
-            return arranged(table, text, sort_by, descending) if asked == self._asked else None
+        def show(future: Future[Array]) -> None:
+            self._arranging = False
+            self._show(future.result()) if wanted == self._wanted() else self._arrange()
 
-        def show(future: Future[Array | None]) -> None:
-            if (
-                asked == self._asked
-                and table is self._table
-                and (rows := future.result()) is not None
-            ):
-                self._show(rows)
-
-        in_background(self, work, show)
+        if not self._arranging:
+            self._arranging = True
+            in_background(self, lambda: arranged(*wanted), show)
 
     def _show(self, rows: Array) -> None:
         self.model.show(self._table, rows)
         self._show_selected()
         of = f"{len(rows):,} of " if len(rows) < len(self._table) else ""
-        self.title.setText(of + count(len(self._table), "row"))
+        rows_shown = of + count(len(self._table), "row")
+        self.title.setText(rows_shown if of else self._caption or rows_shown)
