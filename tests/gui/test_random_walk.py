@@ -4,17 +4,23 @@ import gc
 import os
 import random
 import threading
+from collections import Counter
 
 import psutil
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QApplication
 
-from genomix_desktop.api import Context, UserError
+from genomix_desktop.api import Context, Result
 from genomix_desktop.engine.pipeline import Pipeline
 from genomix_desktop.engine.project import Project
+from genomix_desktop.gui.canvas.node_item import NodeItem
+from genomix_desktop.gui.inspector.field import Field
+from genomix_desktop.gui.views.plot_card import PlotCard
+from genomix_desktop.gui.views.table_card import TableCard
 from genomix_desktop.learning.perform import perform
+from tests.support import pipeline, write_table
 
-ACTIONS = int(os.environ.get("GENOMIX_WALK", "1000"))
+ACTIONS = int(os.environ.get("GENOMIX_WALK", "700"))
 TYPES = (
     "scale",
     "pca",
@@ -46,9 +52,40 @@ KEYS = (
 )
 
 
-def test_random_walk(user, table, tmp_path):
+def census(window):
+    """How many there are of all that an edit or a run makes."""
+    gc.collect()
+    kinds = Counter(map(type, gc.get_objects()))
+    return {
+        **{kind.__name__: kinds[kind] for kind in (NodeItem, Field, PlotCard, TableCard, Result)},
+        "widgets": len(QApplication.allWidgets()),
+        "Qt objects": len(window.findChildren(QObject)),
+    }
+
+
+def check_what_is_shown(user, afresh):
+    """`afresh` is a session that has run nothing, so it knows only what the keys should be."""
+    afresh.set(user.pipeline)
+    keys = {id: step.key for id, step in afresh.plan.steps.items()}
+    shown, panel = user.session.shown, user.window.results
+    fresh = {id for id in shown if shown[id].key == keys.get(id)}
+    for id, item in user.canvas.board.nodes.items():
+        assert id in fresh or item.face.state not in ("done", "note"), id
+    if panel.cards and user.state(panel._node) != "running":
+        result = shown[panel._node].result
+        views = [getattr(c, "_original", None) or c._table for c in panel.cards.values()]
+        # The table of numbers is made for the panel.
+        own = [*result.plots, *result.tables.values()]
+        assert "numbers" in panel.cards or all(view in own for view in views)
+        warned = panel.finding.isVisible() and panel.finding.text() != result.finding
+        assert panel._node in fresh or warned, panel.finding.text()
+
+
+def test_random_walk(user, table, tmp_path, make_session):
     rng, window, viewport = random.Random(0), user.window, user.canvas.viewport()
-    baseline, checked = len(QApplication.allWidgets()), set()
+    saved, window.files.may_leave = tmp_path / "walk.genomix", lambda: True
+    user.settle()
+    baseline, checked, afresh = census(window), set(), make_session()
 
     def anywhere():
         return QPoint(rng.randrange(viewport.width()), rng.randrange(viewport.height()))
@@ -79,6 +116,31 @@ def test_random_walk(user, table, tmp_path):
         user.document.select([some()])
         press("Del")
 
+    def compare_afresh():
+        """A result called current must be what the node, as it is set now, gives afresh."""
+        for id, result in user.session.results().items():
+            step = user.session.plan.steps[id]
+            settings = repr([(s.spec.id, s.params, s.ranges) for s in step.history()])
+            if not result.partial and (settings, step.key) not in checked:
+                checked.add((settings, step.key))
+                assert perform(step, Context()).figures == result.figures, id
+
+    def start_over():
+        """Left to chance, the nodes soon lose their wires and nothing runs."""
+        chain = pipeline(
+            ("data", "load", {"files": [str(table)]}, {}),
+            ("scale", "scale", {}, {"data": "data"}),
+            ("pca", "pca", {}, {"data": "scale"}),
+            ("kmeans", "kmeans", {}, {"data": "pca"}),
+        )
+        user.document.edit("Start over", chain, [rng.choice(list(chain.nodes))])
+        user.settle()
+
+    def change_the_input():
+        user.settle()
+        write_table(table, seed=rng.randrange(2))
+        user.document.recheck_files()
+
     actions = [
         *[lambda: user.drop_node(rng.choice(TYPES), user.centre(some()))] * 4,
         *[lambda: press(rng.choice(KEYS))] * 8,
@@ -91,8 +153,11 @@ def test_random_walk(user, table, tmp_path):
         lambda: user.document.select_samples(
             f"S{rng.randrange(30)}" for _ in range(rng.randrange(3))
         ),
-        lambda: rng.random() < 0.1 and window.files.save_to(tmp_path / "walk.genomix"),
-        lambda: rng.random() < 0.2 and user.settle(),
+        lambda: rng.random() < 0.1 and window.files.save_to(saved),
+        lambda: rng.random() < 0.1 and saved.exists() and window.files.open(saved),
+        lambda: rng.random() < 0.5 and start_over(),
+        lambda: rng.random() < 0.5 and user.settle(),
+        lambda: rng.random() < 0.1 and change_the_input(),
         look,
         delete,
     ]
@@ -105,29 +170,16 @@ def test_random_walk(user, table, tmp_path):
             popup.close()
         assert set(user.canvas.board.nodes) == set(user.pipeline.nodes)
         assert set(user.canvas.board.wires) == set(user.pipeline.wires)
+        check_what_is_shown(user, afresh)
+        compare_afresh()
 
-        # A result called current must be what the node, as it is set now, gives afresh.
-        for id, result in user.session.results().items():
-            step = user.session.plan.steps[id]
-            settings = repr([(s.spec.id, s.params, s.ranges) for s in step.history()])
-            if (
-                not result.partial
-                and (settings, result.finding) not in checked
-                and rng.random() < 0.1
-            ):
-                checked.add((settings, result.finding))
-                try:
-                    assert perform(step, Context()).figures == result.figures
-                except (UserError, LookupError) as error:
-                    raise AssertionError(f"{id} shows a result but gives {error}") from error
-
-    assert len(checked) > 3
+    assert len(checked) > 5
     user.document.stop()
     user.document.open(Project(Pipeline()), None)
     user.settle()
     user.until(lambda: threading.active_count() < 15)
-    gc.collect()
     user.pause()
     assert user.pipeline == Pipeline() and not user.canvas.board.items()
-    assert len(QApplication.allWidgets()) <= baseline + 30
+    grown = {kind: now - baseline[kind] for kind, now in census(window).items()}
+    assert max(grown.values()) <= 5, grown
     assert len([c for c in psutil.Process().children() if c.status() != psutil.STATUS_ZOMBIE]) <= 3
