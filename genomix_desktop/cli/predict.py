@@ -110,4 +110,5 @@ def _add_predict(session: Session, models: Sequence[str], files: list[str]) -> s
 
 def _settings(origin: Step) -> dict[str, object]:
     """What the user had to say of the training data's values holds for the new data too."""
-    return {"values": dict(origin.params)["values"]} if origin.spec.id == LOAD_NODE else {}
+    kept = ("values", "bad_cells") if origin.spec.id == LOAD_NODE else ()
+    return {name: value for name, value in origin.params if name in kept}

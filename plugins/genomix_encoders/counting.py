@@ -62,6 +62,7 @@ class Tape:
     def count(self, alphabet: Alphabet, offsets: Sequence[int]) -> Array:
         """How often each sequence has each word whose letters lie at these offsets, from 0."""
         words, width = self._words(alphabet, offsets), len(alphabet) ** len(offsets)
+        counts: Array
         if width <= FEW_WORDS:
             kind, starts = np.min_scalar_type(self._spans.max()), self.edges[:-1]
             found = ((words == word).view(np.uint8) for word in range(width))

@@ -39,10 +39,10 @@ def _descriptor(name, sequences):
     ours, result = cpu_seconds(partial(result_of, step), 5)
     theirs = None
     if peer_python("ifeature"):
-        with tempfile.NamedTemporaryFile("w") as fasta:
-            fasta.writelines(f">s{i}\n{text}\n" for i, text in enumerate(sequences))
-            fasta.flush()
-            _, theirs, values = _peer(fasta.name, kind, name, 3)
+        with tempfile.TemporaryDirectory() as folder:
+            fasta = Path(folder, "sequences.fasta")
+            fasta.write_text("".join(f">s{i}\n{t}\n" for i, t in enumerate(sequences)), "ascii")
+            _, theirs, values = _peer(fasta, kind, name, 3)
         if "PAAC" in name:
             values[:, :20] /= [[len(text)] for text in sequences]
         np.testing.assert_allclose(result.data.values, values, atol=1e-9)

@@ -106,7 +106,11 @@ def _part(file: File, reading: Reading, sample_ids: Collection[str]) -> Part:
         return methylation.from_paired_columns(read_table(file.grid, reading, sample_ids), reading)
     if isinstance(file.format, str) and file.format in _FORMATS:
         return _FORMATS[file.format](file.source, reading)
-    raise UserError(f"{file.source.name} is of another kind than the rest. Load it by itself.")
+    raise _of_another_kind(file)
+
+
+def _of_another_kind(file: File) -> UserError:
+    return UserError(f"{file.source.name} is of another kind than the rest. Load it by itself.")
 
 
 def _from_plugins(files: list[File], reading: Reading) -> tuple[Part, Reading]:
@@ -114,9 +118,7 @@ def _from_plugins(files: list[File], reading: Reading) -> tuple[Part, Reading]:
     parts = []
     for file in files:
         if not isinstance(file.format, Reader):
-            raise UserError(
-                f"{file.source.name} is of another kind than the rest. Load it by itself."
-            )
+            raise _of_another_kind(file)
         data: Dataset = file.format.resolve()(file.source.path)
         reading.decide(file.source.name, "Format", file.format.title, "a plugin reads it")
         samples = data.samples.astype("str").set_axis(pd.Index(data.ids, dtype=str))

@@ -21,7 +21,7 @@ _SIGNS: tuple[tuple[Format, str], ...] = (
         "gff",
         r"^##gff-version|^(\S+\t[^\t\n]+\t[^\t\n]+|\S+ \S+ \S+)\s\d+\s\d+\s\S+\s[-+.?]\s[.012]\s",
     ),
-    ("fasta", r"^ *>(?!=?[0-9.]+[,;\t])"),
+    ("fasta", r'^ *>(?!=?[0-9.]+[,;\t])|^">[^"\n]+"$'),
 )
 _FOREIGN = {
     r"\A\s*@.*\n[A-Za-z]+\n\+": "holds raw reads (FASTQ). Count or assemble them first.",
@@ -31,6 +31,7 @@ _FOREIGN = {
     r"\A(CLUSTAL|# STOCKHOLM|#NEXUS)": "is an alignment. Save the sequences as FASTA.",
     r"\A(\S+[ \t]+){6}(?=(0[ \t])*[ACGT][ \t])([ACGT0][ \t]){8}": "is a PLINK .ped file, which "
     "names no SNPs. Convert it with “plink --recode A”.",
+    r"\A>[PFDRN][1LC3];\S+\n.* .*\n": "is in the PIR format. Save the sequences as FASTA.",
     r"\A\^(DATABASE|SERIES) =": "is in GEO's SOFT format. Download the series matrix instead.",
 }
 _CYTOSINE = re.compile(rf"\S+{_GAP}\d+{_GAP}[-+]{_GAP}\d+{_GAP}\d+{_GAP}C[GH]")

@@ -70,7 +70,7 @@ def moved_to_samples(part: Part, found: list[int]) -> Part:
 
 def _is_named_label(name: str, column: Array) -> bool:
     """Flies have genes called `run` and `mask`, so a name alone is not enough."""
-    if meaning(name) == "label" or OUTCOME_WORD.search(name):
+    if meaning(name) in ("label", "time") or OUTCOME_WORD.search(name):
         return True
     return meaning(name) in ABOUT_SAMPLES and len(np.unique(column)) <= len(column) / 2
 
@@ -114,7 +114,9 @@ def _unlike_the_rest(values: Array, names: pd.Index, edges: list[int]) -> set[in
     found = set()
     for place in (place for place in {*edges, *few} if whole[place]):
         column = values[:, place]
-        counts_rows = len(column) > 7 and bool((np.diff(column) == 1).all())
+        # Row numbers keep rising after rows were dropped, and follow the classes of a sorted table.
+        steps = np.diff(column)
+        counts_rows = len(column) > 7 and bool((steps > 0 if among_fractions else steps == 1).all())
         stands_out = among_fractions and (
             place in edges or len(np.unique(column[~np.isnan(column)])) == 2
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...api import KIND_NAMES, SEQUENCES, Kind, UserError, listing
+from ...api import KIND_NAMES, SEQUENCES, Array, Kind, UserError, listing
 from .orientation import share_of
 from .reading import Part, Reading
 from .titles import NORMALISED_WORD
@@ -32,11 +32,10 @@ def with_kind(part: Part, reading: Reading) -> Part:
     empty = part.samples.index[np.isnan(highs) | ((lows == 0) & (highs == 0) & (high > 2))]
     if len(empty):
         reading.note(f"In {part.name}, every value of {listing(empty)} is zero or missing.")
-    if wanted in (None, "genotypes") and low == -9 and high <= 2:
-        others = values[values != -9]
-        if np.isin(others[~np.isnan(others)], (0, 1, 2)).all():
-            reading.note(f"In {part.name}, -9 was read as a missing genotype.")
-            part, low = replace(part, values=np.where(values == -9, np.nan, values)), 0
+    if low < high and _marks_gaps(low, values, wanted):
+        reading.note(f"In {part.name}, {low:g} was read as a missing value.")
+        part = replace(part, values=np.where(values == low, np.nan, values))
+        low = float(np.fmin.reduce(part.values, axis=None))
     if wanted:
         least, most = _RANGES.get(wanted, (-np.inf, np.inf))
         if low < least or high > most:
@@ -51,6 +50,13 @@ def with_kind(part: Part, reading: Reading) -> Part:
         kind, why = _judged(part, low, high, reading)
     reading.decide(part.name, "Values", KIND_NAMES[kind], why, "values")
     return replace(part, kind=kind)
+
+
+def _marks_gaps(low: float, values: Array, wanted: Kind | None) -> bool:
+    """Whether the lowest value is a code: PLINK's -9, or a -999 far from everything measured."""
+    if low == -9 and wanted in (None, "genotypes"):
+        return bool(np.isin(values[values > low], (0, 1, 2)).all())
+    return low in (-99, -999, -9999, -99999) and bool((values[values > low] > low / 4).all())
 
 
 def _judged(part: Part, low: float, high: float, reading: Reading) -> tuple[Kind, str]:

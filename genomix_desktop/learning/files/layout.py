@@ -154,7 +154,11 @@ def _leading_rows(grid: Grid, sorts: Array) -> int:
     for place, row in enumerate(sorts[: min(40, len(sorts) - 1), numeric]):
         name = grid.head[place][0]
         is_units = not name and not np.isin(row, (WHOLE, FRACTION)).any()
-        if is_units or (row == TEXT).sum() > max(1, 0.6 * (row != MISSING).sum()):
+        texts = {grid.head[place][c] for c in np.flatnonzero(numeric)[row == TEXT].tolist()}
+        # One remark beside some numbers, as in `No Ct, No Ct, 31.2`, is a row with bad cells.
+        has_remarks = len(texts) == 1 and not meaning(name) and (row == FRACTION).any()
+        is_text = (row == TEXT).sum() > max(1, 0.6 * (row != MISSING).sum())
+        if is_units or (is_text and not has_remarks):
             leading = place + 1
         elif not (meaning(name) or any(w.search(name) for w in (COVARIATE_WORD, OUTCOME_WORD))):
             break

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,9 @@ from .reading import Part, Reading
 from .titles import kept_apart, meaning
 
 _PLINK = ["FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE"]
-_TOTAL = re.compile(r"(?i)(grand |column )?(totals?|sum|mean|average):?")
+_TOTAL = re.compile(r"(?i)(grand |column )?(totals?|sum|mean|average|median):?")
+_STATISTIC = re.compile(r"(?i)(sd|std|stdev|sem?|cv|variance|min|max|n|count):?")
+"""Some of these also name genes, so they count only below a total."""
 
 
 def read_table(grid: Grid, reading: Reading, sample_ids: Collection[str] = ()) -> Part:
@@ -178,7 +181,9 @@ def _row_names(
 
 def _data_rows(names: list[str], grid: Grid, reading: Reading) -> Array | None:
     """None if all rows are data."""
-    summaries = {*ids.SUMMARY_ROWS.intersection(names), *filter(_TOTAL.fullmatch, names[-3:])}
+    last = takewhile(lambda n: _TOTAL.fullmatch(n) or _STATISTIC.fullmatch(n), reversed(names))
+    totals = dropwhile(_STATISTIC.fullmatch, reversed(list(last)))
+    summaries = {*totals, *ids.SUMMARY_ROWS.intersection(names)}
     if not summaries:
         return None
     reading.decide(grid.name, "Rows left out", listing(sorted(summaries), 9), "they are totals")

@@ -22,6 +22,8 @@ _SAMPLE_NAME = re.compile(
 )
 _VARIABLE = re.compile(r"(?i)(x|v|f|pc|var|dim)_?\d+$")
 """A weak sign: R names samples so too."""
+_HEADS_FEATURES = ("label", "feature_id", "symbol")
+"""A row called `Label` describes the columns, and one called `gene` heads the rows."""
 CLEAR = 2.0
 """A smaller lead than this is a guess."""
 
@@ -83,6 +85,7 @@ def weigh(
         "the sample sheet's ids": 10 * (in_titles - in_rows),
         f"the title “{corner}”": by_corner.get(meaning(corner), 0),
         "the names": _like_features(row_names) - _like_features(column_names),
+        "the first row": 4 * any(meaning(name) in _HEADS_FEATURES for name in row_names[:1]),
         "the other columns": 3 * bool(about_features) - 3 * bool(about_samples),
         "the table's shape": float(np.clip(math.log10(height / len(column_names)), -1.5, 1.5)),
         "the values": _spread(values),

@@ -26,6 +26,8 @@ from .titles import ABOUT_SAMPLES, IDS, meaning, titled
 
 _NO_CONTENT = re.compile(r"\n(?:[^\S\n]*[;#].*|[^\S\n]+)")
 """A comment, or the spaces before a line."""
+_QUOTED_HEADER = re.compile(r'\n"(>.*)"')
+"""A spreadsheet quotes a line that has a comma in it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,6 @@ class Records:
     ids: list[str]
     texts: list[str]
     columns: dict[str, Array]
-    numbered: bool = False
 
 
 def read_fasta(source: Source) -> Records:
@@ -69,7 +70,7 @@ def _fasta_lines(source: Source) -> Iterator[Iterator[str]]:
     _check_number(source)
     records = 0
     for block in source.blocks():
-        text = _NO_CONTENT.sub("\n", f"\n{block}")
+        text = _QUOTED_HEADER.sub(r"\n\1", _NO_CONTENT.sub("\n", f"\n{block}"))
         if not records:
             above, mark, rest = text.partition("\n>")
             if line := next(filter(reads_as_sequence, map(str.strip, above.split("\n"))), ""):
@@ -154,7 +155,7 @@ def read_sequence_table(grid: Grid, column: int, reading: Reading) -> Records:
         columns.setdefault(
             "symbol", described(body.text(gene)) if gene in kept else described([""] * len(ids))
         )
-    return Records(grid.name, ids, texts, columns, numbered=id is None)
+    return Records(grid.name, ids, texts, columns)
 
 
 def gather(files: list[Records], reading: Reading) -> Part:

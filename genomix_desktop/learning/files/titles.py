@@ -10,13 +10,13 @@ _MEANINGS = {
     rf"|echantillon|échantillon|muestra){_ID}?|iid|barcode|cell(id|barcode)|runaccession",
     "patient": rf"(patient|subject|donor|individual|participant|person|animal|mouse|bcrpatient"
     rf"|pt|pat|subj|lesion|nodule|nodulo){_ID}|patient|subject|donor|individual|participant"
-    r"|animal|mouse|caseid|casesubmitterid|pid|ptid",
+    r"|animal|mouse|caseid|casesubmitterid|pid|ptid|mrn",
     "symbol": r"(gene|hugo|hgnc|mgi|approved|official)?symbols?|(external|associated)?genenames?",
     "feature_id": rf"((ensembl|entrez|ncbi)?(gene|transcript|protein)(stable)?|genes|g[eè]ne?"
     rf"|probe|probeset|feature|features|snp|rs|marker|variant|cpg|ilmn|mirna|otu|asv|peak|window"
     rf"|bin|metabolite|compound|lipid|ensembl|entrez|refseq|uniprot|tracking){_ID}?(version)?"
     r"|idref|targetid|locustag|compositeelementref|hybridizationref",
-    "id": r"id|ids|name|names|identifier|accession|entry|index|idx|no|nr|rownames?|unnamed0",
+    "id": r"id|ids|name|names|identifier|accession|entry|index|idx|no|nr|rownames?|unnamed0\d?",
     "chromosome": r"(hg\d+)?chr(om|omosome)?(name|scaffoldname|id)?|seqnames?|contig|scaffold",
     "start": r"(gene|chrom|chr|tx|window|bin|region|peak)?(start|begin)(bp|pos|position)?",
     "end": r"(gene|chrom|chr|tx|window|bin|region|peak)?(end|stop)(bp|pos|position)?",

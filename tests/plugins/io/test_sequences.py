@@ -44,6 +44,7 @@ def test_uniprot_header_gives_the_gene_and_joins_a_sheet_by_accession(read):
         f"  >a\n;a comment\n{DNA[:10]} {DNA[10:20]}\n\n{DNA[20:].lower()}\n",
         f"> a\n1 {DNA[:20]}\n21 {DNA[20:]}\n",
         f">a\n{DNA}\n\ufeff>a\n{DNA}\n",
+        f'">a one, partial"\n{DNA}\n',
         f"id\tsequence\na\t{DNA}\n",
         f"LOCUS       a                         34 bp    DNA     linear   PLN 30-NOV-2006\n"
         f"ACCESSION   a\nORIGIN\n        1 {DNA.lower()}\n//\n",
@@ -61,6 +62,7 @@ def test_ways_of_writing_one_sequence_agree(read, text):
         (f">a\n{A}\nseq_2\n{B}\n", "“_”"),
         (f">a\n{A[:9]}1{A[9:]}\n", "position 10"),
         (f"{DNA}\n>b\n{DNA}\n", "before any header"),
+        (f">P1;CRAB\nALPHA CRYSTALLIN\n{A}*\n", "PIR"),
         (f">\n{A}\n", "record 1"),
         (f">a\n{A}\n>last\n", "last"),
         (f">a\n{A}\n>b\n{B}\n>gene\n{DNA}\n", "gene"),

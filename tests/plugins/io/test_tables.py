@@ -32,6 +32,7 @@ def wide(titles, rows, features=30, seed=0):
         TITLES + "\n" + BODY + ",,,\n  \n",
         TITLES + ROWS[0] + "# checked to here\n" + "".join(ROWS[1:]),
         TITLES + BODY + "Total,1281,1166,1202\n",
+        TITLES + BODY + "Mean,213.5,194.3,200.3\nSD,385,336,356\nMax,977,850,912\n",
         TITLES + BODY + "\nSource: the core facility\n* low depth in one sample,,,\n",
         TITLES + BODY.replace("\n", ",\n"),
         "".join(f",,{line}" for line in [TITLES, *ROWS]),
@@ -74,6 +75,7 @@ def test_dressing_around_a_table_changes_nothing(read, text):
         (TITLES + BODY + "KRAS,1,1_000,3\n", "“1_000”"),
         (TITLES + BODY + "KRAS,1,1.2.3,3\n", "“1.2.3”"),
         (TITLES + BODY + "KRAS,1,1-Mar,3\n", "“1-Mar”"),
+        (TITLES + "KRAS,No Ct,No Ct,31.2\n" + BODY, "“No Ct”"),
         (TITLES + BODY + TITLES + BODY, "line 8"),
         (TITLES + '"KRAS,1,2,3\n' + BODY + 'NRAS",1,2,3\n', "quotation mark"),
         ("gene,ctrl_1,ctrl_2\n" + BODY, "line 2"),
@@ -304,3 +306,20 @@ def test_a_gap_in_the_first_row_does_not_make_it_titles(read, id, cell):
 def test_counts_of_normal_samples_are_not_taken_for_normalised_ones(read):
     titles = ["norm_1_count", "norm_2_count", "tum_1_count"]
     assert read(",".join(["gene", *titles]) + "\n" + BODY).table == (titles, GENES, COUNTS)
+
+
+@pytest.mark.parametrize(("lowest", "expected"), [(-3.5, None), (-870.5, -999)])
+def test_minus_999_is_missing_only_if_nothing_comes_near_it(read, lowest, expected):
+    found = read(TITLES + BODY + f"KRAS,-999,{lowest},3\n")
+    assert found.table[2][0][-1] == expected and ("-999" in found.notes) == (expected is None)
+
+
+def test_row_numbers_with_gaps_are_no_feature(read):
+    found = read(wide("sample,K,*", [f"S{i},{i * i + 3},*" for i in range(10)]))
+    assert len(found.features) == 30 and "K" in found.samples
+
+
+def test_rows_of_labels_and_times_show_that_the_samples_are_columns(read):
+    rows = [f"{name},1.5,2.5,3.5,4.5" for name in ("glucose", "lactate", "urea")]
+    found = read("\n".join(["Sample,a,b,c,d", "Label,1,1,2,2", "time,9,70,31,5", *rows]))
+    assert found.table[:2] == (list("abcd"), ["glucose", "lactate", "urea"])
