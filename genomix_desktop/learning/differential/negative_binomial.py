@@ -66,8 +66,14 @@ def likelihood_ratio_test(counts: Array, sizes: Array, y: Array, context: Contex
     apart = np.sum([each.likelihood(dispersion) for each in classes], axis=0)
     ratio = 2 * np.maximum(apart - everyone.likelihood(dispersion), 0)
     means = np.log2([MILLION * each.rates(dispersion, prior=0.125) for each in classes])
-    p_values = special.chdtrc(len(classes) - 1, ratio)
+    p_values = _chi_squared_tail(ratio, len(classes) - 1)
     return CountTest(ratio, p_values, means, abundance, common, trended, dispersion)
+
+
+def _chi_squared_tail(ratio: Array, freedom: int) -> Array:
+    """The general function is slow for one degree of freedom, which is the usual case."""
+    tail = special.erfc(np.sqrt(ratio / 2)) if freedom == 1 else special.chdtrc(freedom, ratio)
+    return np.asarray(tail)
 
 
 def _best_dispersion(profile: Array) -> Array:
