@@ -9,6 +9,7 @@ from tests.benchmarks.harness import DATA, Row
 from tests.support import load, result_of, template
 
 SEEDS, SHUFFLES = range(10), range(20)
+FEW_GENES = 600
 EVERY_COMBINATION = {"forest": {"rank_by": "best", "weigh_by": "best"}, "result": {"folds": 5}}
 
 
@@ -33,6 +34,29 @@ def shuffled(data, seed):
     return replace(part, samples=part.samples.assign(ER=labels))
 
 
+def fewer_genes(data, seed):
+    kept = np.sort(np.random.default_rng(seed).choice(len(data.features), FEW_GENES, replace=False))
+    return data.with_values(data.values[:, kept], data.features.take(kept), data.kind)
+
+
+def experiments_on_random_labels(data):
+    scores = []
+    for seed in SHUFFLES:
+        small = fewer_genes(shuffled(data, seed), seed)
+        steps = template("genome-forest-experiments", small, {"result": {"folds": 3}})
+        scores.append(result_of(steps["result"], seed).figures["balanced_accuracy"])
+    what = f"genome-forest-experiments, 38 × {FEW_GENES}, shuffled labels"
+    return Row(what, np.mean(scores), "", target="at most 0.55")
+
+
+def differential_on_random_labels(data):
+    """A false discovery rate of 0.05 allows one shuffle in twenty to call any gene."""
+    steps = (template("differential-genes", shuffled(data, seed)) for seed in SHUFFLES)
+    called = np.array([result_of(each["result"]).figures["significant"] for each in steps])
+    what = f"differential-genes, shuffles that call a gene (median {np.median(called):.0f} genes)"
+    return Row(what, np.count_nonzero(called), f"of {len(called)}", target="about 1")
+
+
 def measure():
     receptor = tumours("brca_er", "ER")
     for what, data, target in (
@@ -51,6 +75,8 @@ def measure():
     results = (run(shuffled(receptor.data(), seed), seed, EVERY_COMBINATION) for seed in SHUFFLES)
     chance = np.mean([result.figures["balanced_accuracy"] for result in results])
     yield Row("shuffled labels, all 1,288 searched", chance, "", target="at most 0.55")
+    yield experiments_on_random_labels(receptor.data())
+    yield differential_on_random_labels(receptor.data())
 
     for example in (expression, methylation):
         true, trees = [], []
