@@ -16,8 +16,15 @@ from ..api import Array, Context, UserError, listing
 MILLION = 1e6
 RATIO_TRIM, ABUNDANCE_TRIM = 0.3, 0.05
 MANY_FEATURES = 100_000
+CELLS_AT_ONCE = 2**16
 LARGEST_LOGARITHM = 25
 """No gene has 2^25 reads, and a real library has some gene with more than 25."""
+
+
+def feature_blocks(values: Array) -> list[slice]:
+    """For work on all samples at once, without a second matrix of the whole size."""
+    width = CELLS_AT_ONCE // len(values) + 1
+    return [slice(start, start + width) for start in range(0, values.shape[1], width)]
 
 
 def library_sizes(counts: Array, ids: Sequence[object] | Array | None = None) -> Array:

@@ -5,11 +5,13 @@ counts", with Cleveland's robust locally weighted regression.
 """
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import mul
 
 import numpy as np
 
 from ..api import Array
-from .counts import MILLION, voom_log_cpm
+from .counts import MILLION, feature_blocks, voom_log_cpm
 
 SPAN = 0.5
 ROBUST_PASSES = 3
@@ -25,27 +27,32 @@ class MeanVariance:
     """The square root of its standard deviation within the classes."""
     curve_x: Array
     curve_y: Array
-    expected: Array
-    """The log2 count that each sample's class and library size predict."""
+    means: Array
+    """Classes × features, in log2 counts per million."""
+    y: Array
+    depth: Array
+    """Each library's log2 size in millions."""
 
-    @property
-    def weights(self) -> Array:
-        """Each value's precision."""
-        spread = np.interp(self.expected, self.curve_x, self.curve_y)
-        return np.asarray(np.maximum(spread, 1e-3) ** -4.0)
+    def weights(self, features: slice = slice(None)) -> Array:
+        """Each value's precision, from the count that its class and library size predict."""
+        expected = self.means[self.y, features] + self.depth[:, None]
+        spread = np.interp(expected, self.curve_x, self.curve_y)
+        return np.asarray(1 / np.square(np.square(np.maximum(spread, 1e-3))))
 
 
 def mean_variance(counts: Array, sizes: Array, y: Array) -> MeanVariance:
     """`y` holds class codes from 0, none of them unused."""
-    values = voom_log_cpm(counts, sizes[:, None])
-    means = np.stack([values[y == code].mean(axis=0) for code in range(y.max() + 1)])
-    variance = ((values - means[y]) ** 2).sum(axis=0) / (len(y) - len(means))
+    means, squares = np.empty((y.max() + 1, counts.shape[1])), np.empty(counts.shape[1])
+    for block in feature_blocks(counts):
+        values = voom_log_cpm(counts[:, block], sizes[:, None])
+        means[:, block] = [values[y == code].mean(axis=0) for code in range(len(means))]
+        squares[block] = ((values - means[y, block]) ** 2).sum(axis=0)
     depth = np.log2((sizes + 1) / MILLION)
-    level, spread = values.mean(axis=0) + depth.mean(), variance**0.25
+    level = np.bincount(y) @ means / len(y) + depth.mean()
+    spread = (squares / (len(y) - len(means))) ** 0.25
     # A feature without reads varies only with the library sizes.
     read = counts.any(axis=0) | (not counts.any())
-    curve = lowess(level[read], spread[read])
-    return MeanVariance(level, spread, *curve, means[y] + depth[:, None])
+    return MeanVariance(level, spread, *lowess(level[read], spread[read]), means, y, depth)
 
 
 def lowess(x: Array, y: Array) -> tuple[Array, Array]:
@@ -73,8 +80,11 @@ def lowess(x: Array, y: Array) -> tuple[Array, Array]:
 
 
 def _taper(distance: Array, power: int) -> Array:
-    weight = (1 - np.minimum(distance, 1) ** power) ** power
-    return np.where(distance > 0.999, 0, np.where(distance <= 0.001, 1, weight))
+    # Multiplying is several times faster than numpy's cube.
+    closeness = 1 - reduce(mul, [distance] * power)
+    weight: Array = reduce(mul, [closeness] * power)
+    weight[distance > 0.999], weight[distance <= 0.001] = 0, 1
+    return weight
 
 
 def _local_line(offset: Array, y: Array, trust: Array, whole: Array) -> float:

@@ -12,6 +12,7 @@ from genomix_desktop.api import (
     Context,
     Dataset,
     Groups,
+    Kind,
     Lines,
     Plot,
     Points,
@@ -28,11 +29,11 @@ from genomix_desktop.learning.differential import (
     Comparison,
     Test,
     compare,
-    default_test,
     false_discovery_rates,
 )
 from genomix_desktop.learning.differential.moderated import class_means
 from genomix_desktop.learning.differential.volcano import MOST_DRAWN, Effects, effects, volcano_plot
+from genomix_desktop.learning.draws import families_of
 from genomix_desktop.learning.heat_map import feature_heat_map, feature_names
 from genomix_desktop.learning.replay import Training
 
@@ -59,8 +60,9 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
         data = replace(select_samples(data, rows), positive=params.only[-1])
     else:
         data = data.take(rows)
-    pooled = _pool_relatives(data, everyone.relatives[rows])
-    test = params.count_test if data.kind == "counts" else default_test(data.kind)
+    pooled = _pool_relatives(data, families_of(everyone)[rows])
+    special: dict[Kind, Test] = {"counts": params.count_test, "proportions": "moderated_arcsine"}
+    test = special.get(data.kind, "moderated")
     context.progress(0, 1, f"testing {count(len(data.features), 'feature')}")
     found = compare(pooled.values, pooled.y, test, context, pooled.ids)
     effect = effects(found, data, data.y)

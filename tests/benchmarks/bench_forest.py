@@ -16,6 +16,7 @@ from tests.benchmarks.harness import Row, cpu_seconds, output_of
 from tests.support import SHARED, context, result_of, template
 
 AS_THE_SCRIPT = {"normalise": {"method": "voom"}, "forest": {"top": 23, "ranking_folds": 38}}
+AS_EDGER = {"result": {"count_test": "negative_binomial"}}
 
 
 def simulated(genes=14_000):
@@ -36,7 +37,7 @@ def nested(data):
 
 
 def differential(data):
-    return result_of(template("differential-genes", data)["result"])
+    return result_of(template("differential-genes", data, AS_EDGER)["result"])
 
 
 def run_r(data, script, pattern, folder):

@@ -1,5 +1,5 @@
 """Tests of every feature for a difference between classes."""
 
-from .comparison import Comparison, Test, compare, default_test, false_discovery_rates
+from .comparison import Comparison, Test, compare, false_discovery_rates
 
-__all__ = ["Comparison", "Test", "compare", "default_test", "false_discovery_rates"]
+__all__ = ["Comparison", "Test", "compare", "false_discovery_rates"]

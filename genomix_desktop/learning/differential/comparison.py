@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy.stats import false_discovery_control
 
-from ...api import Array, Context, Kind, UserError
-from ..counts import Tmm, library_sizes, refuse_logarithms, voom_log_cpm
+from ...api import Array, Context, UserError
+from ..counts import Tmm, feature_blocks, library_sizes, refuse_logarithms, voom_log_cpm
 from ..voom import mean_variance
 from .moderated import class_means, moderated_test
 from .negative_binomial import CountTest, likelihood_ratio_test
@@ -31,12 +31,6 @@ class Comparison:
         return np.lexsort((-self.statistic, self.p_values))
 
 
-def default_test(kind: Kind) -> Test:
-    if kind == "counts":
-        return "negative_binomial"
-    return "moderated_arcsine" if kind == "proportions" else "moderated"
-
-
 def compare(
     values: Array, classes: Array, test: Test, context: Context, ids: Array | None = None
 ) -> Comparison:
@@ -46,24 +40,28 @@ def compare(
         raise UserError(
             "With one sample a class, a difference cannot be told from chance. Add replicates."
         )
+    blocks = feature_blocks(values)
     if test == "moderated":
-        return Comparison(*moderated_test(values, y), class_means(values, y))
+        return Comparison(*moderated_test(((values[:, b], 1.0) for b in blocks), y))
     if test == "moderated_arcsine":
-        # A proportion varies least near 0 and 1. Unlike the logit, this evens that out and is
-        # finite at both ends.
-        angles = np.arcsin(np.sqrt(np.clip(np.where(np.isfinite(values), values, np.nan), 0, 1)))
-        return Comparison(*moderated_test(angles, y), class_means(values, y))
+        statistic, p_values, _ = moderated_test(((_angles(values[:, b]), 1.0) for b in blocks), y)
+        return Comparison(statistic, p_values, class_means(values, y))
     totals = library_sizes(values, ids)
     refuse_logarithms(values)
     sizes = Tmm.of(values, totals, context).sizes
     if test == "voom":
-        logs, weights = (
-            voom_log_cpm(values, sizes[:, None]),
-            mean_variance(values, sizes, y).weights,
-        )
-        return Comparison(*moderated_test(logs, y, weights), class_means(logs, y, weights), sizes)
+        trend = mean_variance(values, sizes, y)
+        logs = ((voom_log_cpm(values[:, b], sizes[:, None]), trend.weights(b)) for b in blocks)
+        return Comparison(*moderated_test(logs, y), sizes)
     fit = likelihood_ratio_test(values, sizes, y, context)
     return Comparison(fit.ratio, fit.p_values, fit.means, sizes, fit)
+
+
+def _angles(proportions: Array) -> Array:
+    """A proportion varies least near 0 and 1. Unlike the logit, this evens that out and is finite
+    at both ends."""
+    known = np.where(np.isfinite(proportions), proportions, np.nan)
+    return np.asarray(np.arcsin(np.sqrt(np.clip(known, 0, 1))))
 
 
 def false_discovery_rates(p_values: Array, families: Array | None = None) -> Array:

@@ -18,11 +18,12 @@ class DifferentialParams(Params):
         "Two or more classes, the reference first. Left empty, all classes are compared at once.",
         editor="class",
     )
-    count_test: Literal["negative_binomial", "voom"] = param(
-        "negative_binomial",
+    count_test: Literal["voom", "negative_binomial"] = param(
+        "voom",
         "Test for raw counts",
-        "The negative binomial likelihood-ratio test is edgeR's. Voom weighs log counts, and is "
-        "less moved by a single extreme sample. Other data gets a moderated t-test.",
+        "Voom is limma's test of weighted log counts. The negative binomial likelihood-ratio test "
+        "is edgeR's: it finds a little more, but extreme samples mislead it, so that on patients "
+        "it calls genes even for shuffled labels. Other data gets a moderated t-test.",
         advanced=True,
     )
 
@@ -55,6 +56,7 @@ DIFFERENTIAL = Node(
     "many are tested. Give it raw counts rather than normalised ones, if you have them.",
     code="genomix_evaluation.differential:run",
     params=DifferentialParams,
+    version=2,
     icon="volcano-outline",
     synonyms=(
         "differential expression",
@@ -75,6 +77,12 @@ DIFFERENTIAL = Node(
             2012,
         ),
         Citation(
+            "voom: precision weights unlock linear model analysis tools for RNA-seq read counts",
+            "Law, C. W. and Chen, Y. and Shi, W. and Smyth, G. K.",
+            "Genome Biology",
+            2014,
+        ),
+        Citation(
             "Linear models and empirical Bayes methods for assessing differential expression in "
             "microarray experiments",
             "Smyth, G. K.",
@@ -92,5 +100,4 @@ DIFFERENTIAL = Node(
     departures="The classes are the only term in the model: there are no covariates or pairs.",
     method=_method,
     inputs=(DATA,),
-    compiles_on="counts",
 )

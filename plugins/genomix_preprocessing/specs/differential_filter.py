@@ -50,4 +50,5 @@ DIFFERENTIAL_FILTER = Transformer(
     needs=("features", "samples", "context", "memo"),
     kind=None,
     quick=False,
+    compiles_on="counts",
 )

@@ -65,7 +65,7 @@ def test_tied_windows_get_the_mean_distribution_at_their_average_rank():
 def test_voom_weights_match_limma():
     data, expected = counts(kept=True), table("voom_weights")
     sizes = Tmm.of(data.values, data.values.sum(axis=1)).sizes
-    weights = mean_variance(data.values, sizes, data.y).weights
+    weights = mean_variance(data.values, sizes, data.y).weights()
     np.testing.assert_allclose(
         weights[:, data.features.index.get_indexer(expected.index)].T, expected, rtol=1e-6
     )

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import false_discovery_control
+from scipy.optimize import minimize_scalar
+from scipy.stats import false_discovery_control, nbinom
 
 from genomix_desktop.api import Context, Dataset, UserError
 from genomix_desktop.learning.differential import compare
@@ -29,14 +30,36 @@ def test_dispersions_match_edger():
     np.testing.assert_allclose(fit.dispersion, expected["tagwise"], rtol=1e-5)
 
 
-def test_template_calls_the_same_219_genes_as_edger():
-    result, expected = result_of(template("differential-genes", counts())["result"]), table("edger")
+def test_negative_binomial_test_calls_the_same_219_genes_as_edger():
+    steps = template(
+        "differential-genes", counts(), {"result": {"count_test": "negative_binomial"}}
+    )
+    result, expected = result_of(steps["result"]), table("edger")
     ours = features_of(result).loc[expected.index]
     assert result.figures["significant"] == 219
     assert list(ours["significant"]) == list(expected["FDR"] < 0.05)
     np.testing.assert_allclose(ours["log2_fold_change"], expected["logFC"], atol=1e-6)
     np.testing.assert_allclose(ours["statistic"], expected["LR"], atol=1e-3)
     assert result.plots[0].title == "Volcano plot"
+
+
+def test_many_libraries_of_very_unequal_size_get_the_exact_likelihood_ratio():
+    rng, y = np.random.default_rng(0), np.arange(300) % 2
+    means = np.outer(rng.lognormal(0, 1.2, 300), rng.lognormal(3, 2.5, 40))
+    values = rng.negative_binomial(3, 3 / (3 + means)).astype(float)
+    found = compare(values, y, "negative_binomial", Context())
+
+    def best(gene, rows):
+        shape = 1 / found.fit.dispersion[gene]
+
+        def loss(log_rate):
+            chance = shape / (shape + found.sizes[rows] * np.exp(log_rate))
+            return -nbinom.logpmf(values[rows, gene], shape, chance).sum()
+
+        return -minimize_scalar(loss, (-8, -7)).fun
+
+    expected = [2 * (best(g, y == 0) + best(g, y == 1) - best(g, y >= 0)) for g in range(5)]
+    assert found.statistic[:5] == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("case", ["two", "gaps", "three"])
@@ -72,14 +95,27 @@ def test_noise_gives_about_five_percent_small_p_values(kind):
     assert result.figures["significant"] <= 1
 
 
+def test_a_few_extreme_samples_make_no_gene_significant_by_default():
+    rng = np.random.default_rng(0)
+    values = rng.negative_binomial(5, 0.05, (30, 500)) * np.where(
+        rng.random((30, 500)) < 0.01, 50, 1
+    )
+    steps = template("differential-genes", Dataset.of(values, np.arange(30) % 2, "counts"))
+    assert result_of(steps["result"]).figures["significant"] == 0
+
+
 @given(
-    st.sampled_from(["counts", "continuous", "proportions"]), st.integers(0, 999), st.integers(1, 8)
+    st.sampled_from(["counts", "continuous", "proportions"]),
+    st.sampled_from(["voom", "negative_binomial"]),
+    st.integers(0, 999),
+    st.integers(1, 8),
 )
-def test_tiny_tables_give_valid_p_values(kind, seed, features):
+def test_tiny_tables_give_valid_p_values(kind, test, seed, features):
     values = np.random.default_rng(seed).integers(0, 3, (3, features)) * 30.0
     values[:, 0] += [1, 2, 3]
     data = Dataset.of(values / (100 if kind == "proportions" else 1), ["a", "a", "b"], kind)
-    p_values = result_of(node("differential", data=data)).tables["features"]["p_value"]
+    result = result_of(node("differential", {"count_test": test}, data=data))
+    p_values = result.tables["features"]["p_value"]
     assert ((p_values >= 0) & (p_values <= 1)).all()
 
 
@@ -89,6 +125,16 @@ def test_copies_of_a_sample_add_no_evidence():
     once, often = (result_of(node("differential", data=d)) for d in (data, copied))
     np.testing.assert_allclose(often.tables["features"]["fdr"], once.tables["features"]["fdr"])
     assert "pooled into 8" in often.notes[0]
+
+
+def test_people_who_share_a_few_genotypes_by_chance_each_count():
+    rng = np.random.default_rng(0)
+    genotypes = rng.binomial(2, 0.3, (1000, 3))
+    ill = rng.random(1000) < 0.3 + 0.2 * genotypes[:, 0]
+    result = result_of(node("differential", data=Dataset.of(genotypes, ill, "genotypes")))
+    difference = genotypes[ill, 0].mean() - genotypes[~ill, 0].mean()
+    assert features_of(result).loc["F1", "significant"]
+    assert abs(features_of(result).loc["F1", "difference"]) == pytest.approx(difference)
 
 
 def test_two_of_three_classes_are_compared_in_the_order_named():
