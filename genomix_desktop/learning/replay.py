@@ -196,7 +196,10 @@ class Fitted:
     @cached_property
     def input(self) -> Dataset:
         """The training rows as the estimator saw them."""
-        return self._feeders[0].transform(self.training.rows)
+        feeder, training = self._feeders[0], self.training
+        if feeder.training is training or feeder.output.values.nbytes > LARGEST_KEPT_COPY:
+            return feeder.transform(training.rows)
+        return training.remember((feeder.step.key, "part"), lambda: feeder.transform(training.rows))
 
     @cached_property
     def output(self) -> Dataset:
@@ -230,12 +233,10 @@ class Fitted:
                 return batch.change(self.transform(batch.rows))
             return self.transform(batch.rows) if self.step.is_origin else self._transform(batch)
         places = self.training.places(batch)
-        if places is not None and self.output.values.nbytes > LARGEST_KEPT_COPY:
+        if places is not None:
             return self.output.take(places)
-        return self.training.remember(
-            (self.step.key, "transform", _batch_key(batch)),
-            lambda: self._transform(batch) if places is None else self.output.take(places),
-        )
+        key = (self.step.key, "transform", _batch_key(batch))
+        return self.training.remember(key, lambda: self._transform(batch))
 
     def predict(self, batch: Batch) -> Array:
         """Class codes or cluster numbers."""
