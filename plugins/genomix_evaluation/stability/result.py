@@ -14,8 +14,9 @@ from genomix_desktop.learning.draws import families_of, one_of_each
 from genomix_desktop.learning.replay import Fitted
 from genomix_desktop.learning.structure import structure_test
 
+from .membership import membership
 from .plots import agreement_plot, consensus_plot, finalists_plot, stability_plot
-from .search import Outcome, StabilitySearch, membership
+from .search import Outcome, StabilitySearch
 from .tables import configuration_table, pipeline_tables
 
 WEAK, STRONG = 0.3, 0.7
@@ -90,7 +91,7 @@ def _with_choice(standard: Result, outcome: Outcome, search: StabilitySearch) ->
         figures["samples_a_fit"] = most
     thinned = (
         f"Each fit learned from {most:,} of the {samples:,} samples, drawn at random, and placed "
-        "the others. Fits on all of them would be slower, and if anything more stable."
+        "the others. Fits on all of them would be slower, and usually more stable."
     )
     tone: Tone = "doubt" if not stable else "good" if best.stability >= VERY_STABLE else "neutral"
     return replace(

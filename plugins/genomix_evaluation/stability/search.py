@@ -16,21 +16,17 @@ from typing import Any, Self
 import numpy as np
 
 from genomix_desktop.api import Array, Config, Context, Step, UserError, count
-from genomix_desktop.learning.agreement import match_clusters
 from genomix_desktop.learning.capacity import TooManySamples
 from genomix_desktop.learning.cluster_scores import (
     FEWEST_IN_CLUSTER,
     Geometry,
-    without_small_clusters,
 )
-from genomix_desktop.learning.consensus import largest_first
-from genomix_desktop.learning.draws import at_most
-from genomix_desktop.learning.folds import Fold, assign_folds
-from genomix_desktop.learning.replay import Batch, Fitted, Training
+from genomix_desktop.learning.replay import Batch, Training
 
 from ..specs.stability_search import StabilityParams
 from .bootstraps import run_bootstraps
 from .candidates import Candidate, Pipeline, pipelines_of
+from .membership import final_training, membership, predict_as
 from .plots import so_far
 from .shared_input import SharedInput, shared_input
 
@@ -86,7 +82,7 @@ def _check_samples(
         )
     # A bootstrap may fit in memory where all samples do not. Better to learn that now than last.
     chains = [pipeline.candidates[0].chain for pipeline in pipelines]
-    list(training.context.map(partial(_check_memory, _final_training(training, params)), chains))
+    list(training.context.map(partial(_check_memory, final_training(training, params)), chains))
 
 
 def _check_memory(training: Training, chain: Step) -> None:
@@ -96,12 +92,6 @@ def _check_memory(training: Training, chain: Step) -> None:
         raise
     except UserError:
         pass
-
-
-def _final_training(training: Training, params: StabilityParams) -> Training:
-    """What a chosen chain is fitted on: all the rows, or as many as a fit may have."""
-    rows = at_most(training.rows, params.most_samples, np.random.default_rng(training.seed))
-    return training if rows is training.rows else training.subset(rows)
 
 
 def finalists(candidates: Sequence[Candidate], params: StabilityParams) -> list[Candidate]:
@@ -135,51 +125,6 @@ def _davies_bouldin(geometry: Geometry, keys: Sequence[bytes]) -> list[float]:
     return [geometry.davies_bouldin(p) / (p >= 0).mean() for p in partitions]
 
 
-def membership(chains: Sequence[Step], training: Training, params: StabilityParams) -> list[Array]:
-    """For each chain, every sample's cluster by a fit on the other folds.
-
-    Each fold's clusters take the numbers of a fit on all samples. No label shapes the folds.
-    """
-    context, rng = training.context, np.random.default_rng(training.seed)
-    blank = np.zeros(len(training.rows), int)
-    folds = assign_folds(blank, training.relatives[training.rows], params.folds, rng)
-    whole = partial(_placed, _final_training(training, params), training.rows)
-    references = list(context.map(whole, chains))
-    tests = [np.flatnonzero(folds == number) for number in np.unique(folds)]
-    others = (np.flatnonzero(folds != number) for number in np.unique(folds))
-    splits = [
-        Fold(at_most(train, params.most_samples, rng), test)
-        for train, test in zip(others, tests, strict=True)
-    ]
-    placed = np.empty((len(chains), len(folds)), int)
-    outcomes = context.map(partial(_held_out, chains, references, training), splits)
-    for done, (test, clusters) in enumerate(zip(tests, outcomes, strict=True), 1):
-        placed[:, test] = clusters
-        context.progress(done, len(tests), f"membership, fold {done} of {len(tests)}")
-    large = (without_small_clusters(clusters, params.smallest_cluster) for clusters in placed)
-    return [largest_first(clusters)[clusters] for clusters in large]
-
-
-def _placed(training: Training, rows: Array, chain: Step) -> Array:
-    return training.fit(chain).predict(rows)
-
-
-def _held_out(
-    chains: Sequence[Step], references: Sequence[Array], training: Training, places: Fold
-) -> Array:
-    with training.briefly(training.rows[places.train]) as part:
-        pairs, held = zip(chains, references, strict=True), training.rows[places.test]
-        return np.array([_predict_as(known[places.train], part.fit(c), held) for c, known in pairs])
-
-
-def _predict_as(reference: Array, fitted: Fitted, batch: Batch) -> Array:
-    """The fit's prediction, in the numbers that the reference gives its training rows."""
-    # Shifted by one, so that a cluster can be matched with the reference's noise.
-    mapping = np.maximum(match_clusters(fitted.clusters, reference + 1) - 1, -1)
-    clusters = fitted.predict(batch)
-    return np.asarray(mapping[np.where(clusters < len(mapping), clusters, -1)])
-
-
 class StabilitySearch:
     """Nothing runs until it is asked for: to predict, a finished search's choice is enough."""
 
@@ -208,9 +153,9 @@ class StabilitySearch:
         return membership([self.winner], self.training, self.params)[0]
 
     def predict(self, batch: Batch) -> Array:
-        final = _final_training(self.training, self.params)
+        final = final_training(self.training, self.params)
         known = self.labels_[self.training.places(final.rows)]
-        return _predict_as(known, final.fit(self.winner), batch)
+        return predict_as(known, final.fit(self.winner), batch)
 
     @property
     def nbytes(self) -> int:
