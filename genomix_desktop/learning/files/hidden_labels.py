@@ -26,6 +26,9 @@ def without_hidden_labels(part: Part, layout: Layout, reading: Reading) -> Part:
         return part
     odd, beyond_doubt = odd_at_the_ends(names)
     unlike = {place for place in odd if _holds_classes(values[:, place])}
+    if unlike and np.fmax.reduce(np.delete(values[:20], odd, axis=1), None) <= 2:
+        # Among genotypes, 0, 1 and 2 under a name such as `APOE` are one more.
+        unlike = {place for place in unlike if not np.isin((0, 1, 2), values[:, place]).all()}
     if layout.samples_in_rows:
         fixed = {i for i, c in enumerate(layout.having("measurement")) if c in layout.fixed}
         reading.confirmed.update(names[sorted(fixed)])

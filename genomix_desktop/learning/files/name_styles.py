@@ -14,14 +14,14 @@ from .orientation import FEATURE_NAME
 _FEWEST, _MANY = 8, 80
 """Names from which a style can be told at all, and from which rare styles would have shown."""
 _LONGEST_RUN, _MOST_COMPARED = 10, 2000
-_DIGIT = re.compile(r"\d")
+_DIGIT, _NUMBER = re.compile(r"\d"), re.compile(r"\d{3}")
 
 _Style = tuple[bool, bool, bool, bool]
 
 
 def _style(name: str) -> _Style | None:
-    """None for a name that is plainly a feature's, such as `rs123` or `7SK`."""
-    if not name[:1].isalpha() or FEATURE_NAME.match(name):
+    """None for a name that is plainly a feature's, such as `rs12`, `exm4711` or `7SK`."""
+    if not name[:1].isalpha() or FEATURE_NAME.match(name) or _NUMBER.search(name):
         return None
     return name.islower(), name.isupper(), name[1:].islower(), bool(_DIGIT.search(name))
 

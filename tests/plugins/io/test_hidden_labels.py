@@ -112,6 +112,13 @@ def test_a_stranger_among_accessions_goes_by_its_values(read, kind, column, stay
     assert ("IC50" in found.features.index) == stays and "IC50" in found.notes
 
 
+@pytest.mark.parametrize(("title", "column"), [("APOE", CLASSES), ("exm4711", CLASSES % 2)])
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_snp_with_a_name_of_its_own_stays(read, title, column, turned):
+    data = table("genotypes", "snps", 0, title, column, labelled=False)
+    assert read((data.T if turned else data).to_csv()).table[1][0] == title
+
+
 def test_a_transgene_below_the_genes_stays(read):
     data = table("counts", "ensembl", 1, "GFP", np.arange(24) ** 2, labelled=False)
     assert read(data.T.to_csv()).table[1][-1] == "GFP"
