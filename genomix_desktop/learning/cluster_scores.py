@@ -24,6 +24,8 @@ MOST_PAIRWISE = 4000
 """Above this many samples, silhouette and Dunn use a fixed random sample of this size."""
 FEWEST_IN_CLUSTER = 3
 MOST_NOISE = 0.5
+HIGHEST_RATIO = 1e6
+"""Of a distance between clusters to one within. Beyond it the latter is only rounding, or zero."""
 
 
 class Geometry:
@@ -59,16 +61,21 @@ class Geometry:
         return np.where(inside, np.where(sizes[own] > 1, widths, 0.0), np.nan)
 
     def silhouette(self, clusters: Array) -> float:
-        return float(np.nanmean(self.silhouettes(clusters)))
+        geometry, clusters = self._drawn_apart(clusters)
+        return float(np.nanmean(geometry.silhouettes(clusters)))
 
     def dunn(self, clusters: Array) -> float:
         """The least distance between clusters over the largest diameter."""
-        codes, diameter, gap = clusters[self.drawn], 0.0, np.inf
-        for code in np.unique(codes[codes >= 0]):
-            own = self.distances[codes == code]
+        geometry, clusters = self._drawn_apart(clusters)
+        codes, diameter, gap = clusters[geometry.drawn], 0.0, np.inf
+        present, sizes = np.unique(codes[codes >= 0], return_counts=True)
+        if len(sizes) < 2 or sizes.max() < 2:
+            return 0.0
+        for code in present:
+            own = geometry.distances[codes == code]
             diameter = max(diameter, own.max(axis=0)[codes == code].max())
             gap = own.min(axis=0)[codes > code].min(initial=gap)
-        return float(gap / diameter) if diameter > 0 and np.isfinite(gap) else 0.0
+        return _capped(gap, diameter, HIGHEST_RATIO)
 
     def calinski_harabasz(self, clusters: Array) -> float:
         member, centres, squared = self._around_centres(clusters)
@@ -76,7 +83,7 @@ class Geometry:
         mean = sizes @ centres / sizes.sum()
         between, within = sizes @ ((centres - mean) ** 2).sum(axis=1), squared.sum()
         freedom = (sizes.sum() - len(sizes)) / (len(sizes) - 1)
-        return float(between / within * freedom) if within > 0 else 1.0
+        return _capped(between, within, HIGHEST_RATIO**2) * float(freedom)
 
     def davies_bouldin(self, clusters: Array) -> float:
         member, centres, squared = self._around_centres(clusters)
@@ -109,12 +116,28 @@ class Geometry:
         value = self.score(name, clusters) * (-1 if name in LOWER_IS_BETTER else 1)
         return value * (1 - noise) if value > 0 else value / (1 - noise)
 
+    def _drawn_apart(self, clusters: Array) -> tuple["Geometry", Array]:
+        """This geometry and partition; or, if the draw missed all clusters but one, those of a
+        draw that has each."""
+        if len(self.drawn) == len(clusters):
+            return self, clusters
+        drawn = clusters[self.drawn]
+        missed = (clusters >= 0) & ~np.isin(clusters, drawn)
+        if not missed.any() or len(np.unique(drawn[drawn >= 0])) > 1:
+            return self, clusters
+        rows = np.append(np.flatnonzero(missed), self.drawn[drawn >= 0])[:MOST_PAIRWISE]
+        return Geometry(self.values[rows]), clusters[rows]
+
     def _around_centres(self, clusters: Array) -> tuple[Array, Array, Array]:
         """Membership, centres, and each sample's squared distance in its own cluster's column."""
         member = _membership(clusters)
         centres = member.T @ self.values / member.sum(axis=0)[:, None]
         squared = self._squared_norms[:, None] - 2 * self.values @ centres.T
         return member, centres, np.maximum(squared + (centres**2).sum(axis=1), 0) * member
+
+
+def _capped(between: float, within: float, highest: float) -> float:
+    return float(between / max(within, between / highest)) if between > 0 else 0.0
 
 
 def why_it_cannot_win(clusters: Array) -> str:

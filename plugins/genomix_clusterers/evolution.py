@@ -75,8 +75,8 @@ def evolve(cloud: Cloud, clusters: int, settings: Settings) -> Iterator[Generati
         for place in range(len(population)):
             trials[place] = breed(population, place, settings.scale, settings.crossover, rng, align)
         trial_errors = cloud.refine(trials, steps)
-        for place in np.flatnonzero(trial_errors < errors):
-            population[place], errors[place] = trials[place], trial_errors[place]
+        better = trial_errors < errors
+        population[better], errors[better] = trials[better], trial_errors[better]
 
 
 def _first_population(

@@ -51,6 +51,7 @@ DBSCAN = Clusterer(
     code="genomix_clusterers.dbscan:Dbscan",
     describe="genomix_clusterers.dbscan:describe",
     params=DbscanParams,
+    version=2,
     icon="blur",
     synonyms=("density", "outliers", "noise", "eps"),
     needs=("memo",),

@@ -80,6 +80,7 @@ ENSEMBLE = Clusterer(
     describe="genomix_clusterers.ensemble.result:describe",
     standard_result=False,
     params=EnsembleParams,
+    version=2,
     inputs=(Port("members", ("clustering",), many=True),),
     uses_labels=_is_guided,
     quick=False,

@@ -41,6 +41,7 @@ GAUSSIAN_MIXTURE = Clusterer(
     "It works best after PCA.",
     code="genomix_clusterers.gaussian_mixture:GaussianMixture",
     params=GaussianMixtureParams,
+    version=2,
     icon="chart-bell-curve-cumulative",
     synonyms=("GMM", "EM", "expectation maximisation", "model-based", "mclust"),
     needs=("context",),

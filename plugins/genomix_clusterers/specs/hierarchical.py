@@ -57,6 +57,7 @@ HIERARCHICAL = Clusterer(
     code="genomix_clusterers.hierarchical:Hierarchical",
     describe="genomix_clusterers.hierarchical:describe",
     params=HierarchicalParams,
+    version=2,
     icon="family-tree",
     synonyms=("agglomerative", "dendrogram", "tree", "Ward", "UPGMA", "hclust"),
     needs=("memo",),

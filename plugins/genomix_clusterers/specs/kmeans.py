@@ -37,6 +37,7 @@ KMEANS = Clusterer(
     help="Splits the samples into round groups, each around its own centre.",
     code="genomix_clusterers.kmeans:KMeans",
     params=KMeansParams,
+    version=2,
     icon="scatter-plot",
     synonyms=("kmeans", "centroids", "subtypes", "groups"),
     needs=("sample_weight",),

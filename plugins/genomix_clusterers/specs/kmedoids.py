@@ -36,6 +36,7 @@ KMEDOIDS = Clusterer(
     code="genomix_clusterers.kmedoids:KMedoids",
     describe="genomix_clusterers.kmedoids:describe",
     params=KMedoidsParams,
+    version=2,
     icon="target-account",
     synonyms=("PAM", "partitioning around medoids", "CLARA", "exemplars", "robust"),
     citations=(

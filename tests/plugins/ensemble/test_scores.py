@@ -9,7 +9,7 @@ from scipy.stats.contingency import association, crosstab
 from sklearn import metrics
 
 from genomix_desktop.api import Dataset, Result, Table, UserError
-from genomix_desktop.learning import consensus
+from genomix_desktop.learning import cluster_scores, consensus
 from genomix_desktop.learning.agreement import against_labels, ari, cramers_v, nmi, shuffle_labels
 from genomix_desktop.learning.cluster_result import with_agreement
 from genomix_desktop.learning.cluster_scores import TITLES, Geometry
@@ -120,3 +120,21 @@ def test_co_association_counts_only_members_that_place_both_samples():
     partitions = np.array([[0, 0, 1], [0, 1, -1], [1, 1, 1], [0, 0, -1]])
     expected = [[1, 0.75, 0.5], [0.75, 1, 0.5], [0.5, 0.5, 1]]
     assert consensus.co_association(partitions) == pytest.approx(np.array(expected))
+
+
+def test_a_cluster_that_the_random_sample_missed_is_still_scored(monkeypatch):
+    monkeypatch.setattr(cluster_scores, "MOST_PAIRWISE", 100)
+    values = np.random.default_rng(0).random((300, 1))
+    clusters = np.arange(300) == np.setdiff1d(np.arange(300), Geometry(values).drawn)[0]
+    values[clusters] = 101
+    geometry, clusters = Geometry(values), clusters.astype(int)
+    expected = metrics.silhouette_score(values, clusters)
+    assert geometry.silhouette(clusters) == pytest.approx(expected, abs=0.02)
+    assert geometry.dunn(clusters) == pytest.approx(100, rel=0.05)
+
+
+@pytest.mark.parametrize("name", ["dunn", "calinski_harabasz"])
+def test_clusters_of_identical_samples_beat_a_partition_that_mixes_them(name):
+    exact = np.arange(16) % 4
+    geometry = Geometry(np.array([0.0, 1, 7, 8])[exact, None])
+    assert np.inf > geometry.score(name, exact) > geometry.score(name, exact // 2) > 1
