@@ -81,14 +81,13 @@ def run_on(
     """Fit each pipeline of one group on some rows, and let it place the rows that were left out."""
     pipelines, part = groups[task[0]], training.inner(task[1])
     drawn = np.isin(training.rows, part.rows)
-    runs, problem, rest = [], "", training.rows[~drawn]
+    runs, problem = [], ""
     for place, pipeline in pipelines.items():
-        clusters = np.empty(len(drawn), int)
         try:
             fitted = part.fit(pipeline.step)
+            # To place every row costs less than to pick out those that were left out.
+            clusters = np.array(fitted.predict(training.rows), int)
             clusters[drawn] = fitted.clusters
-            if len(rest):
-                clusters[~drawn] = fitted.predict(rest)
         except UserError as error:
             problem = problem or str(error)
         else:
