@@ -150,7 +150,7 @@ def _middle(values: Array, times: Array, trim: float) -> Array:
     high = every[-cut - 1]
 
     def rank(value: float) -> float:
-        return float(times @ (values < value) + times @ (values <= value) + 1) / 2
+        return float(np.count_nonzero(every < value) + np.count_nonzero(every <= value) + 1) / 2
 
     above = values >= low if rank(low) >= cut + 1 else values > low
     below = values <= high if rank(high) <= len(every) - cut else values < high

@@ -123,7 +123,7 @@ def _local_means(abundance: Array, profile: Array) -> Array:
         np.interp(abundance, knots, range(len(knots))),
     )
     before = place.astype(int)
-    local = np.diff(rows, axis=0, append=rows[-1:])[before]
+    local: Array = np.diff(rows, axis=0, append=rows[-1:])[before]
     local *= (place - before)[:, None]
     local += rows[before]
     return local
