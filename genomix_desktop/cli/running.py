@@ -25,7 +25,9 @@ def open_session(cores: int = 0, cache: bool = True) -> Iterator[Session]:
     with ExitStack() as stack:
         scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         store = None if cache else Store(Path(stack.enter_context(scratch)))
-        yield stack.enter_context(closing(Session(discover(), store, cores)))
+        session = stack.enter_context(closing(Session(discover(), store, cores)))
+        session.watched = False
+        yield session
 
 
 def run_with_progress(
@@ -54,8 +56,7 @@ def run_with_progress(
                     )
             if draw and any(time.monotonic() - job.began > LONG_JOB for job in session.jobs):
                 next(drawing)
-            time.sleep(0.01)
-            session.poll()
+            session.rest()
 
 
 def write_results(report: Report, out: Path) -> None:

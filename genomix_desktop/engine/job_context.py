@@ -104,7 +104,7 @@ class JobContext(Context):
 
     def _show_live(self, live: Callable[[], Result]) -> None:
         began = time.monotonic()
-        if began >= self._next_live:
+        if self.settings.watched and began >= self._next_live:
             self.report("live", live())
             # However costly the picture, drawing it takes under a tenth of the job.
             self._next_live = began + max(LIVE_EVERY, 10 * (time.monotonic() - began))

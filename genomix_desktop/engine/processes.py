@@ -27,6 +27,8 @@ class JobSettings:
     """Among how many the memory for caches is shared, if not `cores`."""
     scheduler: str = ""
     """The address of a Dask scheduler, if `map` is to use a cluster."""
+    watched: bool = True
+    """False if nobody looks at live results, which are then not made."""
 
 
 class Failed(Exception):

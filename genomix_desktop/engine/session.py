@@ -64,6 +64,8 @@ class Session:
         self.store = store or Store(cache_folder("results"))
         self.cores = cores or available_cores()
         self.scheduler = ""
+        self.watched = True
+        """Whether jobs are to send live results."""
         self.checksums = Checksums()
         self._downloads = Downloads(self.store)
         self.pipeline, self.plan = Pipeline(), Plan()
@@ -184,8 +186,13 @@ class Session:
 
     def wait(self) -> None:
         while self.busy:
-            time.sleep(0.005)
-            self.poll()
+            self.rest()
+
+    def rest(self) -> None:
+        """Sleep, then poll. The longer the jobs have run, the less a late look costs."""
+        newest = max((job.began for job in self.jobs), default=time.monotonic())
+        time.sleep(min(max(0.005, (time.monotonic() - newest) / 100), 0.1))
+        self.poll()
 
     def status(self, id: str) -> Status:
         step, last = self.plan.steps.get(id), self.shown.get(id)
@@ -311,6 +318,7 @@ class Session:
             tuple(readers),
             tuple(examples),
             scheduler=self.scheduler,
+            watched=self.watched,
         )
         for earlier in (earlier for earlier in prerequisites(step) if earlier.is_model):
             self.keep(earlier.node)
