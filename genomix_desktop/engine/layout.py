@@ -10,7 +10,7 @@ from .pipeline import Note, Pipeline, Placed
 
 NODE_WIDTH, NODE_HEIGHT = 164, 58
 COLUMN, ROW = 208, 84
-MOST_COLUMNS = 7
+MOST_COLUMNS = 6
 """A longer pipeline has its first steps on a line of their own, so that it stays readable."""
 CANVAS_SHAPE = 2.8
 """How much wider than high the canvas is."""

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -85,7 +86,16 @@ def show_help(parent: QWidget, registry: Registry, type: str) -> QDialog:
     nodes.setFixedWidth(240)
     nodes.list.setDragEnabled(False)
     page.setAccessibleName("Help")
-    nodes.highlighted.connect(lambda id: page.setMarkdown(node_help(registry.nodes[id])))
+    page.document().setIndentWidth(18)
+
+    def show(id: str) -> None:
+        page.setMarkdown(node_help(registry.nodes[id]))
+        everything, spaced = QTextCursor(page.document()), QTextBlockFormat()
+        spaced.setBottomMargin(8)
+        everything.select(QTextCursor.SelectionType.Document)
+        everything.mergeBlockFormat(spaced)
+
+    nodes.highlighted.connect(show)
     if type in registry.nodes:
         nodes.list.setCurrentItem(nodes.item(type))
     dialog = _dialog(parent, "Nodes", row(nodes, page))
