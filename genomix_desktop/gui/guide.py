@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from ..api import LOADED, About, Draft, Start, Template, UserError
@@ -201,13 +201,14 @@ class Guide(DropPage):
             document.told.emit(str(error))
             return
         added = [id for id in pipeline.nodes if id not in before.nodes]
+        document.select([])  # Or the data's plots would be drawn, only to be replaced.
         document.edit(
             f"Build {template.title}",
             pipeline,
             [id for id in added if id.startswith("result")][:1] or added[-1:],
         )
         self.finished.emit()
-        document.run()
+        QTimer.singleShot(1, self, document.run)
 
     def _choose_label(self, name: str) -> None:
         document = self._document
