@@ -1,6 +1,6 @@
 """The first screen: a place to drop files, recent projects, and the templates' examples."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -38,6 +38,11 @@ def centred_page(content: QWidget) -> QWidget:
     return scrolling(holding(column(STRETCH, middle, STRETCH, gap=0), "backdrop"))
 
 
+def _card(title: str, text: str, act: Callable[[], None], *foot: QWidget) -> Card:
+    lines = (label(title, "strong"), label(text, "muted", wrap=True), STRETCH, *foot)
+    return Card(title, column(*lines, gap=2, margin=12), act)
+
+
 class Welcome(DropPage):
     data_wanted = Signal()
     project_wanted = Signal()
@@ -63,32 +68,16 @@ class Welcome(DropPage):
             "drop",
         )
         self.examples = {
-            template.id: Card(
+            template.id: _card(
                 template.title,
-                column(
-                    label(template.title, "strong"),
-                    label(template.question, "muted", wrap=True),
-                    STRETCH,
-                    label(f"Example: {template.example.title}", "help", wrap=True),
-                    gap=2,
-                    margin=12,
-                ),
+                template.question,
                 partial(self.example_chosen.emit, template),
+                label(f"Example: {template.example.title}", "help", wrap=True),
             )
             for template in by_rank(registry.templates.values())
         }
         self.starts = {
-            start.id: Card(
-                start.title,
-                column(
-                    label(start.title, "strong"),
-                    label(start.help, "muted", wrap=True),
-                    STRETCH,
-                    gap=2,
-                    margin=12,
-                ),
-                partial(self.start_chosen.emit, start),
-            )
+            start.id: _card(start.title, start.help, partial(self.start_chosen.emit, start))
             for start in registry.starts.values()
         }
         self.empty = button("Start with an empty canvas", self.empty_wanted.emit, "link")
