@@ -2,7 +2,7 @@ import gc
 
 import pytest
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from genomix_desktop.gui.window import MainWindow
 from tests.gui.driver import User
@@ -28,6 +28,8 @@ def new_user(qtbot, make_session, monkeypatch):
         user.window.close()
         user.window.deleteLater()
         user.pause()
+    # Off screen, Qt frees the clipboard after Python has ended, which crashes the process.
+    QApplication.clipboard().clear()
     gc.enable()
 
 
