@@ -6,7 +6,8 @@ import traceback
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from importlib.metadata import EntryPoint, entry_points
+from functools import cache
+from importlib.metadata import Distribution, EntryPoint, entry_points
 from typing import Any, TypeVar
 
 import pluggy
@@ -88,13 +89,19 @@ def discover() -> Registry:
                 provides = registry.add(point.load())
             except (Exception, SystemExit) as error:
                 problem, details = f"{type(error).__name__}: {error}", traceback.format_exc()
-        package, version = (point.dist.name, point.dist.version) if point.dist else ("", "")
+        package, version = _package(point.dist)
         registry.plugins.append(Plugin(point.name, package, version, provides, problem, details))
     return registry
 
 
 def _built_in(point: EntryPoint) -> bool:
-    return point.value.startswith("genomix_") and getattr(point.dist, "name", "") == DISTRIBUTION
+    return point.value.startswith("genomix_") and _package(point.dist)[0] == DISTRIBUTION
+
+
+@cache
+def _package(distribution: Distribution | None) -> tuple[str, str]:
+    """Its name and version, each of which is parsed from a file whenever it is asked for."""
+    return (distribution.name, distribution.version) if distribution else ("", "")
 
 
 def _try_apart(point: EntryPoint) -> str:
