@@ -22,9 +22,8 @@ from typing import Any
 
 from ..api import Cancelled, UserError, hooks
 from ..api.versions import package_versions
-from .jobs import KILL_AFTER
 from .parcels import Files, unpack
-from .processes import Failed, JobSettings, Worker
+from .processes import KILL_AFTER, Failed, JobSettings, Worker
 from .store import Store
 
 

@@ -12,11 +12,8 @@ from ..api.versions import package_versions
 from .downloads import fresh_key
 from .inputs import stamp
 from .plan import Stamps
-from .processes import Failed, JobSettings, Report, Worker
+from .processes import KILL_AFTER, Failed, JobSettings, Report, Worker
 from .store import PARTIAL, Store
-
-KILL_AFTER = 0.5
-"""Seconds that a cancelled job gets to stop by itself."""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ from .launching import launch
 Order: TypeAlias = Literal["task", "item", "cancel", "finish"]
 Report: TypeAlias = Literal["progress", "live", "stoppable", "done", "failed", "cancelled"]
 
+KILL_AFTER = 0.5
+"""Seconds that a cancelled job gets to stop by itself."""
+
 
 @dataclass(frozen=True)
 class JobSettings:
