@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -93,6 +94,7 @@ class Params(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
     @classmethod
+    @cache
     def hints(cls, name: str) -> Hints:
         found = (item for item in cls.model_fields[name].metadata if isinstance(item, Hints))
         return next(found, Hints())
@@ -110,18 +112,21 @@ class Params(BaseModel):
     def file_fields(cls) -> list[str]:
         return [name for name in cls.model_fields if cls.hints(name).editor == "file"]
 
+    @classmethod
+    @cache
+    def _defaults_added_later(cls) -> dict[str, object]:
+        fields = cls.model_fields.items()
+        return {name: info.default for name, info in fields if cls.hints(name).added_later}
+
     def for_key(self) -> dict[str, Any]:
         """The values that a cache key holds. A file counts by its contents instead."""
-        unchanged = (
-            name
-            for name, info in type(self).model_fields.items()
-            if self.hints(name).added_later and getattr(self, name) == info.default
-        )
+        defaults = self._defaults_added_later().items()
+        unchanged = (name for name, default in defaults if getattr(self, name) == default)
         return self.model_dump(mode="json", exclude={*self.file_fields(), *unchanged})
 
     def arguments(self) -> dict[str, Any]:
         """The fields that the node's code takes as keywords."""
-        return dict(self)
+        return dict(vars(self))
 
     def summary(self) -> str:
         """The line on a node that has not run. By default, the first field."""

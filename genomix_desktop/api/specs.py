@@ -5,7 +5,7 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -122,7 +122,7 @@ class Estimator(Node):
     on chains too, and gets its data from `training.data(step.source)`."""
     quick: bool = True
 
-    @property
+    @cached_property
     def takes_chains(self) -> bool:
         models = any({"clustering", "classifier"} & set(port.takes) for port in self.inputs)
         return models or self.resamples

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg.lapack import dpotrf, dtrtri
 from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Context, UserError, count
@@ -40,12 +40,11 @@ class Mixture:
                 variances[:] = variances.mean(axis=1, keepdims=True)
             return cls(weights, means, (variances + VARIANCE_FLOOR) ** -0.5)
         if covariance == "tied":
-            spreads = ((values.T @ values - (means.T * mass) @ means) / mass.sum())[None]
-        else:
-            moments = np.array([(values.T * share) @ values for share in shares])
-            spreads = moments / mass[:, None, None] - means[:, :, None] * means[:, None]
-        roots = np.linalg.cholesky(spreads + VARIANCE_FLOOR * np.eye(values.shape[1]))
-        return cls(weights, means, np.array([dtrtri(root, lower=True)[0] for root in roots]))
+            spread = (values.T @ values - (means.T * mass) @ means) / mass.sum()
+            return cls(weights, means, _whitening(spread)[None])
+        moments = np.array([(values.T * share) @ values for share in shares])
+        spreads = moments / mass[:, None, None] - means[:, :, None] * means[:, None]
+        return cls(weights, means, np.array([*map(_whitening, spreads)]))
 
     def log_densities(self, values: Array) -> Array:
         """Of each weighted component (row) at each sample (column), up to a constant."""
@@ -53,13 +52,20 @@ class Mixture:
             scales, precisions = self.whitening, self.whitening**2
             squared = precisions @ values.T**2 - 2 * (precisions * self.means) @ values.T
             squared += (precisions * self.means**2).sum(axis=1, keepdims=True)
+        elif len(self.whitening) == 1:
+            (matrix,) = self.whitening
+            scales, white, centres = (
+                matrix.diagonal()[None],
+                matrix @ values.T,
+                self.means @ matrix.T,
+            )
+            squared = np.vecdot(centres, centres)[:, None] - 2 * centres @ white
+            squared += (white * white).sum(axis=0)
         else:
             scales = np.diagonal(self.whitening, axis1=1, axis2=2)
-            squared, tied = np.empty((len(self.means), len(values))), len(self.whitening) == 1
+            squared = np.empty((len(self.means), len(values)))
             for index, mean in enumerate(self.whitening @ self.means[:, :, None]):
-                if index == 0 or not tied:
-                    white = self.whitening[index] @ values.T
-                gaps = white - mean
+                gaps = self.whitening[index] @ values.T - mean
                 squared[index] = np.einsum("ij,ij->j", gaps, gaps)
         return np.asarray(
             (np.log(self.weights) + np.log(scales).sum(axis=1))[:, None] - squared / 2
@@ -73,6 +79,15 @@ class Mixture:
         shares = np.exp(np.maximum(logs - top, -200))
         total = shares.sum(axis=0)
         return shares / total, float((top + np.log(total)).mean())
+
+
+def _whitening(spread: Array) -> Array:
+    """LAPACK itself: on a small matrix numpy's checks cost more than the factoring."""
+    spread.flat[:: len(spread) + 1] += VARIANCE_FLOOR
+    root, failed = dpotrf(spread, lower=True)
+    if failed:
+        raise np.linalg.LinAlgError("a covariance is not positive definite")
+    return np.asarray(dtrtri(root, lower=True)[0])
 
 
 class GaussianMixture(BaseEstimator):
