@@ -33,6 +33,9 @@ def test_a_template_runs_on_a_file_and_its_saved_project_gives_the_same_on_one_c
 
 @pytest.fixture
 def refusal(monkeypatch, capsys):
+    # A worker that a refused command never takes would be left over for a later test.
+    monkeypatch.setattr("genomix_desktop.cli.main.launch_ahead", lambda: None)
+
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["genomix", *map(str, arguments)])
         with pytest.raises(SystemExit) as ending:
