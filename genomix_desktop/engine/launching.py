@@ -34,5 +34,7 @@ def _popen() -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=child_environment(),
-        start_new_session=True,
+        # A group, so that it can be ended with all that it starts. Not a session: Linux shares the
+        # cores equally among those, and the worker's low priority would not favour the window.
+        process_group=0,
     )
