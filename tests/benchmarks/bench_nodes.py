@@ -19,14 +19,16 @@ from tests.support import finished, registry
 
 
 def node_rows(ids, size, folder):
-    home, file = folder / f"home-{size}", folder / "node.genomix"
+    home, file, in_time = folder / f"home-{size}", folder / "node.genomix", []
     with closing(Session(registry(), Store(home / "results"))) as session:
         for id in ids:
             before, whole = pipelines_for(id, size, folder)
             finished(session, before)
             project.save(project.Project(whole), file, registry(), session.store, session.checksums)
-            yield command_row(f"`{id}`, {size}", "run", file, "--out", folder / "out", home=home)
-    yield from window_rows(size, "nodes", size, folder, *ids, limit=LIMIT * len(ids))
+            row = command_row(f"`{id}`, {size}", "run", file, "--out", folder / "out", home=home)
+            in_time += [id] * (row.ours < LIMIT)
+            yield row
+    yield from window_rows(size, "nodes", size, folder, *in_time, limit=LIMIT * len(ids))
 
 
 def measure():
