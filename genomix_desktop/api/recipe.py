@@ -147,6 +147,12 @@ class Step:
 
         return rebuild(self)
 
+    @property
+    def may_search(self) -> bool:
+        """Whether ranges, its own or earlier ones, can have any bearing on its result."""
+        takes_models = any(step.is_model for step in self.wired)
+        return takes_models or self.optimizer is not None or self.spec.gives is None
+
     @cached_property
     def key(self) -> str:
         """Equal keys mean equal results. A range counts only where something can search it."""
@@ -155,10 +161,7 @@ class Step:
         # Results call the models that they compare, and the data sets that they stack, by name.
         stacks = self.is_origin and len(self.wired) > 1
         names = [step.title for step in self.wired if step.is_model or stacks]
-        searches = (
-            any(step.is_model for step in self.wired) or self.optimizer or self.spec.gives is None
-        )
-        ranges = [(s.node, s.ranges) for s in self.history() if s.ranges] if searches else []
+        ranges = [(s.node, s.ranges) for s in self.history() if s.ranges] if self.may_search else []
         key = digest(self.spec.id, self.spec.version, values, self.salt, inputs, names, ranges)
         return key[: len(key) - len(self.key_ending)] + self.key_ending
 

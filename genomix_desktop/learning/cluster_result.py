@@ -35,7 +35,8 @@ SHUFFLES = 200
 
 
 def cluster_result(chain: Step, fitted: Fitted) -> Result:
-    return with_classes(partition_result(chain, fitted.training, fitted.clusters), chain, fitted)
+    result = partition_result(chain, fitted.training, fitted.clusters, chain.may_search)
+    return with_classes(result, chain, fitted)
 
 
 def with_classes(result: Result, chain: Step, fitted: Fitted) -> Result:
@@ -72,11 +73,13 @@ def why_no_agreement(chain: Step, training: Training) -> str:
     return ""
 
 
-def partition_result(chain: Step, training: Training, clusters: Array) -> Result:
+def partition_result(
+    chain: Step, training: Training, clusters: Array, searched: bool = True
+) -> Result:
     """Scores, pictures and the table `samples` for any partition of the training rows."""
     table = training.samples
     found, noise = len(np.unique(clusters[clusters >= 0])), float((clusters < 0).mean())
-    geometry = geometry_of(chain, training)
+    geometry = geometry_of(chain, training, searched)
     figures: dict[str, Value] = {"clusters": found, "noise_share": noise}
     # The nearest matrix shows what the clusterer saw; members of an ensemble may each see another.
     shown = next(step for step in reversed(list(chain.feeders[0].walk())) if not step.is_model)

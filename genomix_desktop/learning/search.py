@@ -105,11 +105,13 @@ def cluster_params(chain: Step) -> ClustererParams:
     return chain.params if isinstance(chain.params, ClustererParams) else ClustererParams()
 
 
-def geometry_of(chain: Step, training: Training) -> cluster_scores.Geometry:
+def geometry_of(chain: Step, training: Training, searched: bool = True) -> cluster_scores.Geometry:
     """The matrix before the chain's first ranged step; if that is not yet plain numbers, the first
-    that is, at its current values."""
+    that is, at its current values. Unless the chain is `searched`, its ranges count for nothing."""
     path = [chain.feeders[0]]
-    while path[-1].spec.gives != "data" or (path[-1].tunable() and len(path[-1].feeders) == 1):
+    while path[-1].spec.gives != "data" or (
+        searched and path[-1].tunable() and len(path[-1].feeders) == 1
+    ):
         path.append(path[-1].feeders[0])
 
     def measure() -> cluster_scores.Geometry:

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import decomposition, feature_selection, impute, preprocessing
 
-from genomix_desktop.api import Context, Dataset, UserError
+from genomix_desktop.api import Context, Dataset, Range, UserError
 from genomix_desktop.learning.replay import Training
-from tests.support import node, result_of
+from tests.support import node, noise, result_of
 
 shapes = st.tuples(st.integers(12, 40), st.integers(3, 60), st.integers(0, 999))
 
@@ -93,3 +93,11 @@ def test_the_overview_names_a_sample_far_from_the_others():
     assert "outlying" not in overview(Dataset.of(values)).figures
     values[6] *= 5
     assert "Far from the other samples: S7." in overview(Dataset.of(values)).finding
+
+
+def test_a_range_that_nothing_searches_changes_no_cluster_score():
+    def figures(ranges):
+        reduced = node("pca", {"components": 2}, ranges, data=noise(features=20))
+        return result_of(node("kmeans", {"clusters": 3}, data=reduced)).figures
+
+    assert figures({"components": Range(2, 5)}) == figures({})
