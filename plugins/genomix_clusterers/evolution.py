@@ -31,6 +31,7 @@ POPULATIONS = (60, 20)
 LEAST_GAIN = 1e-4
 FINAL_STEPS = 300
 MOST_COORDINATES = 100_000_000
+OBJECTIVE = "squared error about the evolved centres"
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +141,12 @@ class Frame:
         return np.asarray(centres + self.mean, dtype=float)
 
 
+def squared_error(values: Array, clusters: Array) -> float:
+    """The sum of squares about each cluster's own mean, whatever method made the partition."""
+    parts = (values[clusters == code] for code in np.unique(clusters))
+    return sum(float(part.var(axis=0, dtype=float).sum()) * len(part) for part in parts)
+
+
 @dataclass(frozen=True, eq=False)
 class Evolved:
     """The last generation's best partition, largest cluster first."""
@@ -147,13 +154,15 @@ class Evolved:
     clusters: Array
     centres: Array
     squared_error: float
+    """About the clusters' means. `history` has it about the evolved centres, which in the plain
+    form can lie far from them."""
     history: Array
 
     @classmethod
     def of(cls, cloud: Cloud, last: Generation, settings: Settings) -> "Evolved":
         steps = FINAL_STEPS if settings.refined else 0
-        centres, own, error = cloud.best_of(np.array([last.centres]), steps)
-        return cls(*by_size(own, centres), error, last.history)
+        centres, own, _ = cloud.best_of(np.array([last.centres]), steps)
+        return cls(*by_size(own, centres), squared_error(cloud.values, own), last.history)
 
 
 @dataclass(eq=False, repr=False)
@@ -185,7 +194,7 @@ class DifferentialEvolution(Settings, BaseEstimator):
 
 
 def _live(history: Array) -> Result:
-    finding = f"Evolving. The least squared error so far is {history[-1, 0]:,.6g}."
+    finding = f"Evolving. The least {OBJECTIVE} so far is {history[-1, 0]:,.6g}."
     return Result(finding, plots=(_convergence_plot(history),))
 
 
@@ -195,7 +204,7 @@ def _convergence_plot(history: Array) -> Plot:
         Lines(number, history[:, 1], name="mean of the population", ink="muted"),
         Lines(number, history[:, 0], name="best", ink="accent"),
     )
-    return Plot("Convergence", layers, Axis("generation", whole=True), Axis("squared error"))
+    return Plot("Convergence", layers, Axis("generation", whole=True), Axis(OBJECTIVE))
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
@@ -210,13 +219,21 @@ def describe(fitted: Fitted, result: Result) -> Result:
         "best squared error": found.history[:, 0],
         "mean squared error": found.history[:, 1],
     }
+    objective = float(found.history[-1, 0])
+    after = f"after {count(generations, 'generation')}"
+    errors = f"The squared error is {found.squared_error:,.6g} {after}."
+    if f"{objective:.6g}" != f"{found.squared_error:.6g}":
+        errors = (
+            f"The squared error is {found.squared_error:,.6g} about the clusters' means; about the "
+            f"evolved centres it was {objective:,.6g} {after}."
+        )
     return replace(
         result,
-        finding=f"{result.finding} The squared error is {found.squared_error:,.6g} after "
-        f"{count(generations, 'generation')}.",
+        finding=f"{result.finding} {errors}",
         figures={
             **result.figures,
             "squared_error": found.squared_error,
+            "squared_error_about_centres": objective,
             "generations": generations,
         },
         plots=(*result.plots[:1], _convergence_plot(found.history), *result.plots[1:]),

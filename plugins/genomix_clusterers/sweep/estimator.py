@@ -13,7 +13,7 @@ from genomix_desktop.learning.kmeans import cloud_of, nearest_centre
 from ..evolution import Evolved, Frame, Settings, evolve
 from ..partitions import need_samples
 from .plots import live
-from .scores import METHODS, Scores, scores_of, suggest
+from .scores import METHODS, Score, Scores, suggest
 
 
 @dataclass(eq=False, repr=False)
@@ -31,22 +31,23 @@ class EvolutionSweep(Settings, BaseEstimator):
         counts = sorted({*range(self.fewest, most + 1), self.clusters or most})
         geometry, evolved, scores = Geometry(frame.values), dict[int, Evolved](), Scores()
         outcomes = context.map(partial(_evolved, frame.values, replace(self), context), counts)
+        split = False
         for done, (k, found) in enumerate(zip(counts, outcomes, strict=True), 1):
-            evolved[k] = found
-            if len(found.centres) > 1:
-                scores[METHODS[0], k] = scores_of(geometry, found.clusters)
+            evolved[k], scores[METHODS[0], k] = found, Score.of(geometry, found.clusters)
+            split = split or len(found.centres) > 1
+            if split:
                 context.publish(partial(live, evolved, scores))
             context.progress(done, len(counts), f"{count(k, 'cluster')} done")
-            if scores and k >= (self.clusters or 0) and context.stop_early():
+            if split and k >= (self.clusters or 0) and context.stop_early():
                 break
-        if not scores:
+        if not split:
             why = "all samples are the same. Check the steps before it"
             plain = "one centre took every sample. Use the refined form"
             raise UserError(f"The sweep found no clusters: {why if self.refined else plain}.")
 
         self.evolved_, self.scores_, self.values_ = evolved, scores, frame.values
-        partitions = {k: evolved[k].clusters for _, k in scores}
-        self.suggestion_ = suggest(geometry, partitions, self.smallest_cluster)
+        partitions = {k: found.clusters for k, found in evolved.items()}
+        self.suggestion_ = suggest(scores, partitions, self.smallest_cluster)
         self.k_ = self.clusters or self.suggestion_.clusters
         self.labels_ = evolved[self.k_].clusters
         self.centres_ = frame.in_features(evolved[self.k_].centres)

@@ -1,6 +1,6 @@
 """The sweep's scores and convergence, drawn."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -18,16 +18,24 @@ def live(evolved: Mapping[int, Evolved], scores: Scores) -> Result:
     return Result(f"Evolving. Done up to {count(max(evolved), 'cluster')}.", plots=plots)
 
 
-def score_plot(scores: Scores, column: int, chosen: int | None = None) -> Plot:
+def score_plot(
+    scores: Scores, column: int, chosen: int | None = None, unranked: Sequence[int] = ()
+) -> Plot:
     # Differential evolution is drawn last, so that it shows where K-means finds the same.
-    rows = sorted(scores, key=lambda row: (-METHODS.index(row[0]), row[1]))
-    counts, values = np.array([k for _, k in rows]), np.array([scores[row][column] for row in rows])
+    defined = {row: score.columns[column] for row, score in scores.items()}
+    defined = {row: value for row, value in defined.items() if not np.isnan(value)}
+    rows = sorted(defined, key=lambda row: (-METHODS.index(row[0]), row[1]))
+    counts, values = np.array([k for _, k in rows]), np.array([defined[row] for row in rows])
     groups = Groups.of([method for method, _ in rows], METHODS)
     hover = np.array([f"{method}, k = {k}" for method, k in rows])
     layers: list[Mark] = [
         Lines(counts, values, groups),
         Points(counts, values, groups, names=hover),
     ]
+    ringed = np.array([method == METHODS[0] and k in unranked for method, k in rows])
+    if ringed.any():
+        ring = Points(counts[ringed], values[ringed], name="not ranked", ink="muted", size=14)
+        layers.insert(0, ring)
     if chosen:
         ends = np.array([values.min(), values.max()])
         mark = Lines(np.full(2, chosen), ends, name="chosen", ink="muted", dashed=True, width=1)
@@ -49,5 +57,5 @@ def convergence_plot(evolved: Mapping[int, Evolved], page: str = "Convergence") 
         np.concatenate(excess),
         Groups(codes, tuple(f"k = {k}" for k in evolved)),
     )
-    axes = Axis("generation", whole=True), Axis("% above the last squared error")
+    axes = Axis("generation", whole=True), Axis("% above the last generation's error")
     return Plot("Convergence of the best member", (lines,), *axes, page)

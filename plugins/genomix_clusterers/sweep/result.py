@@ -1,49 +1,48 @@
 """The sweep's result: its verdict, and its scores beside those of K-means and K-medoids."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from genomix_desktop.api import Array, Context, Result, Table, listing
-from genomix_desktop.learning.cluster_scores import TITLES, Geometry, without_small_clusters
+from genomix_desktop.api import Array, Context, Result, Table, count, listing
+from genomix_desktop.learning.cluster_scores import TITLES, Geometry
 from genomix_desktop.learning.replay import Fitted
 
 from ..kmeans import KMeans
 from ..kmedoids import KMedoids
 from .estimator import EvolutionSweep
 from .plots import convergence_plot, score_plot
-from .scores import INDICES, METHODS, Scores, scores_of
+from .scores import INDICES, METHODS, Score, Scores
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
     model: EvolutionSweep = fitted.estimator
     evolved, suggestion = model.evolved_, model.suggestion_
     scores = model.scores_ | _rivals(model, fitted.training.context)
-    plots = [score_plot(scores, column, model.k_) for column in range(len(INDICES) + 1)]
-    methods, counts = zip(*scores, strict=True)
-    titles = (*(TITLES[name] for name in INDICES), "squared error")
-    sweep = dict(zip(titles, np.array(list(scores.values())).T, strict=True))
+    unranked = [k for k in evolved if k not in suggestion.mean_ranks]
+    plots = [score_plot(scores, column, model.k_, unranked) for column in range(len(INDICES) + 1)]
+    errors = {k: scores[METHODS[0], k].squared_error for k in evolved}
     partitions = {f"k{k}": found.clusters + 1 for k, found in evolved.items()}
     short = [k for k, found in evolved.items() if len(found.centres) < k]
     note = f"At k = {listing(short, 9)}, some centres drew no sample, so there are fewer clusters."
     return replace(
         result,
-        finding=f"{result.finding} {_verdict(model)}",
-        tone=result.tone if suggestion.favourites else "doubt",
+        finding=f"{result.finding} {_verdict(model, unranked)}",
+        tone=result.tone if suggestion.mean_ranks else "doubt",
         figures={
             **result.figures,
             "suggested_k": suggestion.clusters,
-            "squared_error": evolved[model.k_].squared_error,
-            **{f"squared_error_k{k}": found.squared_error for k, found in evolved.items()},
+            "squared_error": errors[model.k_],
+            **{f"squared_error_k{k}": error for k, error in errors.items()},
         },
         plots=(*result.plots[:1], *plots, convergence_plot(evolved), *result.plots[1:]),
         tables={
             **result.tables,
             "samples": Table({**result.tables["samples"].columns, **partitions}),
-            "sweep": Table.of({"method": methods, "k": counts, **sweep}),
+            "sweep": _table(scores, suggestion.mean_ranks),
         },
         notes=(*result.notes, note) if short else result.notes,
         decided={
@@ -53,17 +52,32 @@ def describe(fitted: Fitted, result: Result) -> Result:
     )
 
 
+def _table(scores: Scores, mean_ranks: Mapping[int, float]) -> Table:
+    methods, counts = zip(*scores, strict=True)
+    titles = (*(TITLES[name] for name in INDICES), "squared error")
+    columns = np.array([score.columns for score in scores.values()]).T
+    ranks = {(METHODS[0], k): rank for k, rank in mean_ranks.items()}
+    return Table.of(
+        {
+            "method": methods,
+            "k": counts,
+            **dict(zip(titles, columns, strict=True)),
+            "clusters": [score.clusters for score in scores.values()],
+            "mean rank": [ranks.get(row, np.nan) for row in scores],
+        }
+    )
+
+
 def _rivals(model: EvolutionSweep, context: Context) -> Scores:
     """They are only drawn, so a fold or a bootstrap never fits them."""
-    geometry, counts, scores = Geometry(model.values_), [k for _, k in model.scores_], Scores()
+    geometry, counts, scores = Geometry(model.values_), list(model.evolved_), Scores()
     # One matrix of distances serves K-medoids at every k.
     tasks = [(METHODS[2], counts), *((METHODS[1], [k]) for k in counts)]
     outcomes = context.map(partial(_rival, model.values_, model.random_state, context), tasks)
     for done, (method, own) in enumerate(tasks):
         context.progress(done, len(tasks), f"{method}, to compare with")
         for k, clusters in zip(own, next(outcomes), strict=True):
-            if clusters.any():
-                scores[method, k] = scores_of(geometry, clusters)
+            scores[method, k] = Score.of(geometry, clusters)
     return dict(sorted(scores.items()))
 
 
@@ -80,15 +94,22 @@ def _rival(
     return partitions
 
 
-def _verdict(model: EvolutionSweep) -> str:
+def _verdict(model: EvolutionSweep, unranked: Sequence[int]) -> str:
     suggestion, evolved = model.suggestion_, model.evolved_
     span = f"From {min(evolved)} to {max(evolved)} clusters"
-    if not suggestion.favourites:
+    if not suggestion.mean_ranks:
         return f"{span}, no partition has two clusters large enough to count."
-    kept = (without_small_clusters(e.clusters, model.smallest_cluster) for e in evolved.values())
-    if any((clusters < 0).any() for clusters in kept):
-        span += ", with tiny ones counted as noise"
+    best, found = f"k = {suggestion.clusters}", len(evolved[suggestion.clusters].centres)
+    if found < suggestion.clusters:
+        best += f" (which gives {count(found, 'cluster')})"
     if set(suggestion.favourites.values()) == {suggestion.clusters}:
-        return f"{span}, all three indices suggest {suggestion.clusters}."
-    each = ", ".join(f"{name}: {k}" for name, k in suggestion.favourites.items())
-    return f"{span}, {suggestion.clusters} ranks best overall, but the indices differ ({each})."
+        verdict = f"{span}, all three indices suggest {best}."
+    else:
+        each = ", ".join(f"{name}: {k}" for name, k in suggestion.favourites.items())
+        verdict = f"{span}, {best} ranks best overall, though not on every index ({each})."
+    if unranked:
+        verdict += (
+            f" The ranking leaves out k = {listing(unranked, 9)}: with tiny ones counted as noise, "
+            "each gives too few clusters, or the same number as a k with a better silhouette."
+        )
+    return verdict

@@ -7,44 +7,78 @@ from typing import TypeAlias
 import numpy as np
 from scipy.stats import rankdata
 
-from genomix_desktop.api import Array, UserError
+from genomix_desktop.api import Array
 from genomix_desktop.api.params import ClusterScore
-from genomix_desktop.learning.cluster_scores import TITLES, Geometry
+from genomix_desktop.learning.cluster_scores import (
+    LOWER_IS_BETTER,
+    TITLES,
+    Geometry,
+    why_it_cannot_win,
+    without_small_clusters,
+)
+
+from ..evolution import squared_error
 
 INDICES: tuple[ClusterScore, ...] = ("silhouette", "dunn", "davies_bouldin")
 METHODS = ("differential evolution", "K-means", "K-medoids")
 
-Scores: TypeAlias = dict[tuple[str, int], list[float]]
-"""By method and k: the indices, then the squared error."""
+
+@dataclass(frozen=True)
+class Score:
+    """Of one partition. The suggestion, the figures, the plots and the table all read these."""
+
+    clusters: int
+    """Fewer than k if some centres drew no sample."""
+    indices: tuple[float, ...]
+    """In the order of `INDICES`. NaN for a single cluster, which has none."""
+    squared_error: float
+
+    @classmethod
+    def of(cls, geometry: Geometry, clusters: Array) -> "Score":
+        found = len(np.unique(clusters))
+        indices = (geometry.score(name, clusters) if found > 1 else np.nan for name in INDICES)
+        return cls(found, tuple(indices), squared_error(geometry.values, clusters))
+
+    @property
+    def columns(self) -> tuple[float, ...]:
+        return (*self.indices, self.squared_error)
 
 
-def scores_of(geometry: Geometry, clusters: Array) -> list[float]:
-    parts = (geometry.values[clusters == code] for code in np.unique(clusters))
-    error = sum(float(part.var(axis=0).sum()) * len(part) for part in parts)
-    return [*(geometry.score(name, clusters) for name in INDICES), error]
+Scores: TypeAlias = dict[tuple[str, int], Score]
+"""By method and k."""
 
 
 @dataclass(frozen=True)
 class Suggestion:
     clusters: int
     favourites: Mapping[str, int]
-    """The k that each index prefers. Empty if every partition was mostly tiny clusters."""
+    """The k at which each index is best, ranked or not."""
+    mean_ranks: Mapping[int, float]
+    """For each k that was ranked; 1 is best."""
 
 
-def suggest(geometry: Geometry, partitions: Mapping[int, Array], smallest: float) -> Suggestion:
+def suggest(scores: Scores, partitions: Mapping[int, Array], smallest: float) -> Suggestion:
     """The k with the best mean rank on the three indices; the silhouette settles a tie.
 
-    Tiny clusters count as noise, because splitting off an outlier flatters all three.
+    Splitting off an outlier flatters the indices, so tiny clusters do not count: each number of
+    large clusters is ranked once, at the k that gives it with the best silhouette.
     """
-    merits = {}
-    for k, clusters in partitions.items():
-        try:
-            merits[k] = [geometry.merit(name, clusters, smallest) for name in INDICES]
-        except UserError:
-            continue
-    if not merits:
-        return Suggestion(min(partitions), {})
-    counts, table = list(merits), np.array(list(merits.values()))
-    best = np.lexsort((-table[:, 0], rankdata(-table, axis=0).sum(axis=1)))[0]
-    favourites = zip(INDICES, table.argmax(axis=0), strict=True)
-    return Suggestion(counts[best], {TITLES[name]: counts[row] for name, row in favourites})
+    counts = np.array([k for k in partitions if scores[METHODS[0], k].clusters > 1])
+    signs = [1 if name in LOWER_IS_BETTER else -1 for name in INDICES]
+    losses = np.array([scores[METHODS[0], k].indices for k in counts]) * signs
+    bests = zip(INDICES, counts[losses.argmin(axis=0)].tolist(), strict=True)
+    favourites = {TITLES[name]: k for name, k in bests}
+    by_large_clusters: dict[int, int] = {}
+    for row in np.argsort(losses[:, 0], kind="stable"):
+        large = without_small_clusters(partitions[counts[row]], smallest)
+        if not why_it_cannot_win(large):
+            by_large_clusters.setdefault(len(np.unique(large[large >= 0])), int(row))
+    ranked = sorted(by_large_clusters.values())
+    if not ranked:
+        return Suggestion(int(counts.min()), favourites, {})
+    counts, losses = counts[ranked], losses[ranked]
+    ranks = rankdata(losses, axis=0).mean(axis=1)
+    best = counts[np.lexsort((losses[:, 0], ranks))[0]]
+    return Suggestion(
+        int(best), favourites, dict(zip(counts.tolist(), ranks.tolist(), strict=True))
+    )

@@ -59,6 +59,16 @@ def test_the_plain_form_improves_but_stays_far_from_the_optimum():
     assert 1.5 * 25.834 < best[-1] < best[0]
 
 
+def test_the_plain_form_tells_the_error_of_its_clusters_from_that_of_its_centres():
+    result = result_of(evolution(IRIS, clusters=10, form="plain", population=20))
+    of_clusters = squared_error(IRIS, result.tables["samples"]["cluster"])
+    of_centres = result.tables["convergence"]["best squared error"][-1]
+    assert result.figures["squared_error"] == pytest.approx(of_clusters)
+    assert result.figures["squared_error_about_centres"] == of_centres > of_clusters
+    assert f"{of_clusters:.6g} about the clusters' means" in result.finding
+    assert f"centres it was {of_centres:.6g}" in result.finding
+
+
 def test_wide_data_is_clustered_and_predicted_in_its_own_features():
     values = np.random.default_rng(0).normal(50, 1, size=(30, 400))
     model = clone(DifferentialEvolution(clusters=4, population=20)).fit(values)

@@ -3,10 +3,10 @@ import pytest
 from sklearn import metrics
 from sklearn.datasets import load_iris, make_blobs
 
-from genomix_desktop.api import Dataset, UserError
+from genomix_desktop.api import Dataset, Points, UserError
 from genomix_desktop.learning.replay import data_of
 from genomix_desktop.testing import run, sample_data
-from tests.support import context, node, registry, result_of, template
+from tests.support import context, load, node, registry, result_of, template
 
 SMALL = {"population": 6, "generations": 5}
 
@@ -54,6 +54,71 @@ def test_splitting_off_an_outlier_is_not_suggested():
     result = swept(np.vstack([values, [300, 300, 300]]))
     assert metrics.adjusted_rand_score(truth, result.tables["samples"]["cluster"][:90]) == 1
     assert "tiny ones counted as noise" in result.finding
+
+
+def evolution_rows(result):
+    sweep = result.tables["sweep"]
+    own = sweep["method"] == "differential evolution"
+    return {name: column[own] for name, column in sweep.columns.items()}
+
+
+def assert_the_finding_names_each_best_k(result):
+    rows = evolution_rows(result)
+    bests = {
+        "silhouette": np.nanargmax,
+        "Dunn index": np.nanargmax,
+        "Davies-Bouldin index": np.nanargmin,
+    }
+    named = {name: rows["k"][best(rows[name])] for name, best in bests.items()}
+    suggested = result.figures["suggested_k"]
+    if set(named.values()) == {suggested}:
+        assert f"all three indices suggest k = {suggested}" in result.finding
+    else:
+        assert ", ".join(f"{name}: {k}" for name, k in named.items()) in result.finding
+    assert rows["mean rank"][rows["k"] == suggested] == np.nanmin(rows["mean rank"])
+
+
+@pytest.mark.parametrize("form", ["plain", "refined"])
+def test_finding_figures_plots_and_table_give_the_same_numbers(form):
+    values = np.random.default_rng(0).standard_t(2, size=(120, 60))
+    values[:40] += 12
+    result = swept(values, form=form)
+    rows = evolution_rows(result)
+    assert_the_finding_names_each_best_k(result)
+    for k, error in zip(rows["k"], rows["squared error"], strict=True):
+        clusters = result.tables["samples"][f"k{k}"]
+        parts = [values[clusters == number] for number in np.unique(clusters)]
+        assert error == pytest.approx(sum(((p - p.mean(axis=0)) ** 2).sum() for p in parts))
+        assert result.figures[f"squared_error_k{k}"] == error
+    kept = rows["k"] == result.figures["suggested_k"]
+    assert result.figures["squared_error"] == rows["squared error"][kept]
+    assert rows["silhouette"][kept] == pytest.approx(result.figures["silhouette"])
+    for name in "silhouette", "Dunn index", "Davies-Bouldin index", "squared error":
+        (plot,) = (p for p in result.plots if p.title.lower().startswith(name.lower()))
+        points = [layer for layer in plot.layers if isinstance(layer, Points)][-1]
+        tabled = result.tables["sweep"][name]
+        assert sorted(points.y) == sorted(tabled[~np.isnan(tabled)])
+
+
+def test_a_k_at_which_one_centre_takes_all_stays_in_the_comparison():
+    # Two outliers widen every range, so that most random centres fall far from all samples.
+    values = np.random.default_rng(0).normal(size=(80, 60))
+    values[:2] = [[30], [-30]]
+    result = swept(values, form="plain")
+    sweep, rows = result.tables["sweep"], evolution_rows(result)
+    single = rows["clusters"] == 1
+    assert single.any() and np.isnan(rows["silhouette"][single]).all()
+    for method in "differential evolution", "K-means", "K-medoids":
+        assert list(sweep["k"][sweep["method"] == method]) == list(range(2, 11))
+    assert np.isfinite(sweep["silhouette"][sweep["method"] != "differential evolution"]).all()
+
+
+def test_the_plain_form_on_metabric_says_what_its_table_shows(shared):
+    data = load(shared / "data/breast/METABRIC_RNA_Mutation_first237.csv")
+    changes = {"result": {"form": "plain", "most": 7}}
+    result = result_of(template("evolution-clustering", data, changes)["result"])
+    assert_the_finding_names_each_best_k(result)
+    assert len(result.tables["sweep"]) == 3 * 6
 
 
 def test_a_chosen_number_overrides_the_suggestion_even_beyond_the_sweep():
