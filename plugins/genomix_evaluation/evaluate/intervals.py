@@ -1,57 +1,166 @@
-"""95 % intervals: how much a score owes to which samples happened to be tested."""
+"""95 % intervals of held-out scores.
 
-from collections import Counter
+Each is a score interval, as Wilson's is for a proportion: every true value from which the estimate
+is no surprise. It therefore holds its estimate, and keeps a width when every prediction is right.
+Related samples and cross-validation enter as design effects, which lower the effective sample size.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import stats
 
 from genomix_desktop.api import Array
-from genomix_desktop.learning.class_scores import confusion_scores
+from genomix_desktop.learning.class_scores import confusion, confusion_scores
 from genomix_desktop.learning.folds import families_by_class
 from genomix_desktop.learning.held_out import Tested
 
-DRAWS = 4000
-MOST_CELLS_DRAWN = 4_000_000
+Z = float(stats.norm.ppf(0.975))
+LINEAR_SHARE_OF_SIGN, LINEAR_SHARE_OF_RANK = 2 / np.pi, 3 / np.pi
+"""The squared correlation of a normal variable with its sign, and with its rank."""
+FEWEST_DRAWS, MOST_DRAWS = 500, 4000
+CELLS_AT_ONCE = 4_000_000
+GRID = np.linspace(0, 1, 100_001)
 
 
 def score_intervals(tested: Tested, predicted: Array) -> dict[str, tuple[float, float]]:
-    """By a Bayesian bootstrap of whole families, since relatives are right or wrong together.
+    """Wilson's interval for every score of the confusion matrix.
 
-    Each class gets one imagined sample, predicted at random, so that ten right out of ten is not
-    taken for certainty. For a sensitivity this gives Jeffreys' interval.
+    A score's effective sample size is that of a proportion which varies as much as the score does
+    in a parametric bootstrap. The bootstrap gives only that size, so its bias moves no interval.
     """
-    classes = len(tested.table.classes)
-    _, family = np.unique(tested.families, return_inverse=True)
-    shares = 1 / np.bincount(tested.rows)[tested.rows]
-    cells = sparse.csr_array((shares, (family, tested.y * classes + predicted)))
-    edges = cells.indptr.tolist()
-    where, amounts = cells.indices.tolist(), cells.data.tolist()
-    # Families with the same outcome draw their weights as one.
-    spans = map(slice, edges, edges[1:])
-    outcomes = Counter((tuple(where[span]), tuple(amounts[span])) for span in spans)
-
-    rng, draws = np.random.default_rng(0), max(200, min(DRAWS, MOST_CELLS_DRAWN // classes**2))
-    sizes = families_by_class(tested.y, family, classes)
-    typical = np.bincount(tested.y, shares, classes) / np.maximum(sizes, 1)
-    drawn = rng.gamma(1 / classes, size=(draws, classes**2)) * typical.repeat(classes)
-    for (places, amount), families in outcomes.items():
-        drawn[:, places] += rng.gamma(families, size=(draws, 1)) * amount
-    scores, intervals = tested.scores(predicted), {}
-    for name, values in confusion_scores(drawn.reshape(draws, classes, classes)).items():
-        low, high = np.quantile(values, [0.025, 0.975])
-        intervals[name] = min(float(low), scores[name]), max(float(high), scores[name])
+    matrix = confusion(tested.y, predicted, len(tested.table.classes))
+    sizes, across_classes = _effective_sizes(tested, predicted == tested.y)
+    # Averaging within a group takes away variance that is not linear, so the linear share grows.
+    per_group = sizes.sum() / families_by_class(tested.y, tested.families, len(matrix)).sum()
+    linear_share = min(1, LINEAR_SHARE_OF_SIGN * max(1, per_group))
+    design_effect = across_classes * _cross_validation_effect(tested, linear_share)
+    drawn = _bootstrap(matrix, sizes)
+    all_wrong = confusion_scores(matrix.sum(axis=1)[:, None] * (1 - np.eye(len(matrix))))
+    intervals = {}
+    for name, estimate in tested.scores(predicted).items():
+        # MCC, and the specificity of several classes, do not start from 0.
+        worst = min(float(all_wrong[name]), float(drawn[name].min()), estimate)
+        intervals[name] = _wilson(estimate, drawn[name], worst, design_effect)
     return intervals
 
 
 def auc_interval(tested: Tested, area: float) -> tuple[float, float]:
-    """Every AUC from which the one found is no surprise, by Hanley and McNeil's variance."""
-    sizes = families_by_class(tested.y, tested.families, len(tested.table.classes))
-    inside = sizes[sizes > 0, None]
-    outside = np.maximum(inside.sum() - inside, 1)
-    true = np.append(np.linspace(0, 1, 1001), area)
-    spread = (inside + outside) / 2 - 1
-    each = true * (1 - true) * (1 + spread * ((1 - true) / (2 - true) + true / (1 + true)))
-    # Two classes have one curve; more have about one less than their number.
-    variance = (each / (inside * outside)).mean(axis=0) / max(1, len(inside) - 1)
-    kept = true[np.abs(true - area) <= stats.norm.ppf(0.975) * np.sqrt(variance)]
+    """For the mean of the folds' AUCs, by Hanley and McNeil's variance in Newcombe's form."""
+    y, classes = tested.table.y, len(tested.table.classes)
+    terms, rows = [], []
+    for fold in tested.folds:
+        sizes = families_by_class(y[fold.test], tested.relatives[fold.test], classes)
+        inside = sizes[sizes > 0]
+        if len(inside) > 1:
+            # Two classes have one curve; more have about one less than their number.
+            per_pair = np.mean(1 / (inside * (inside.sum() - inside))) / (len(inside) - 1)
+            terms.append((per_pair, per_pair * (inside.sum() / 2 - 1)))
+            rows.append(fold.test)
+    # A fold that tests the same samples again adds no evidence.
+    distinct_folds = len(rows) * _kish_size(np.bincount(np.concatenate(rows))) / sum(map(len, rows))
+    design_effect = _cross_validation_effect(tested, LINEAR_SHARE_OF_RANK)
+    own, shared = np.mean(terms, axis=0) * design_effect / distinct_folds
+
+    def variance(true: Array) -> Array:
+        overlap = (1 - true) / (2 - true) + true / (1 + true)
+        return np.asarray(true * (1 - true) * (own + shared * overlap))
+
+    return _score_interval(area, 0.0, variance)
+
+
+def _score_interval(
+    estimate: float, worst: float, variance: Callable[[Array], Array]
+) -> tuple[float, float]:
+    """The least and the greatest true value within Z of its own standard errors of the estimate."""
+    true = np.append(np.interp(GRID, (0, 1), (worst, 1)), estimate)
+    kept = true[(true - estimate) ** 2 <= Z**2 * np.maximum(variance(true), 0)]
     return float(kept.min()), float(kept.max())
+
+
+def _wilson(
+    estimate: float, drawn: Array, worst: float, design_effect: float
+) -> tuple[float, float]:
+    """For a score that runs from `worst` to 1."""
+    if not np.ptp(drawn):
+        # Only a score that the tested classes leave undefined is the same in every draw.
+        return min(worst, 0.0), 1.0
+    size = (drawn.mean() - worst) * (1 - drawn.mean()) / drawn.var() / design_effect
+    return _score_interval(estimate, worst, lambda true: (true - worst) * (1 - true) / size)
+
+
+def _cross_validation_effect(tested: Tested, linear_share: float) -> float:
+    """How many times more a score varies than it would on an independent test set.
+
+    Where two samples each train the model that tests the other, a chance likeness between them
+    counts twice. On noise that doubles the variance of a linear classifier's summed margins, at any
+    sample size. A score is linear in the margins only in part, and only that share is doubled.
+    Real signal steadies the model and lessens the effect, so there the interval errs wide.
+    """
+    if len(tested.folds) == 1:
+        return 1.0
+    is_tested = np.bincount(tested.rows, minlength=len(tested.table)) > 0
+    trained = sum(len(fold.train) for fold in tested.folds)
+    also_tested = sum(int(is_tested[fold.train].sum()) for fold in tested.folds)
+    return 1 + linear_share * also_tested / max(trained, 1)
+
+
+def _kish_size(weights: Array) -> float:
+    """How many independent, equally weighted observations are worth as much as these."""
+    return float(weights.sum() ** 2 / (weights**2).sum())
+
+
+def _effective_sizes(tested: Tested, right: Array) -> tuple[Array, float]:
+    """How many independent samples each class is worth, and the design effect of groups that span
+    classes.
+
+    A class is worth its groups if related samples are right or wrong together, and at most its
+    samples if they are not. Repeats add nothing.
+    """
+    classes = len(tested.table.classes)
+    sizes, groups, deviations = np.zeros(classes), [], []
+    for code in np.unique(tested.y):
+        own = tested.y == code
+        names, group = np.unique(tested.families[own], return_inverse=True)
+        members, rate = np.bincount(group), right[own].mean()
+        residuals = np.bincount(group, right[own] - rate)
+        # One imagined group that is right or wrong as a whole: a few cannot show independence.
+        imagined = np.mean(members**2) / 4
+        if_together = rate * (1 - rate) * (members**2).sum()
+        together = min(1, ((residuals**2).sum() + imagined) / (if_together + imagined))
+        samples = _kish_size(np.bincount(tested.rows[own]))
+        sizes[code] = min(samples, _kish_size(members) / together)
+        groups.append(names)
+        deviations.append(residuals / own.sum())
+    _, group = np.unique(np.concatenate(groups), return_inverse=True)
+    deviation = np.concatenate(deviations)
+    apart, joined = (deviation**2).sum(), (np.bincount(group, deviation) ** 2).sum()
+    return sizes, float(joined / apart) if joined > apart else 1.0
+
+
+def _bootstrap(matrix: Array, sizes: Array) -> dict[str, Array]:
+    """The scores of confusion matrices drawn with this many independent samples in each class."""
+    rates, counts = _smoothed_rates(matrix, sizes), np.rint(sizes).astype(int)
+    weights = (matrix.sum(axis=1) / np.maximum(counts, 1))[:, None]
+    at_once = int(np.clip(CELLS_AT_ONCE // matrix.size, 1, MOST_DRAWS))
+    rng = np.random.default_rng(0)
+    parts = [
+        confusion_scores(rng.multinomial(counts, rates, (at_once, len(matrix))) * weights)
+        for _ in range(0, FEWEST_DRAWS, at_once)
+    ]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _smoothed_rates(matrix: Array, sizes: Array) -> Array:
+    """How often each class is predicted as each, such that every class can be right and wrong.
+
+    A tiny class's own rates understate its variance, so each gains two imagined samples with the
+    mean sensitivity. One more that is right and one that is wrong are shared among the classes.
+    """
+    present, right = sizes > 0, np.eye(len(matrix))
+    wrong = (1 - right) / (len(matrix) - 1)
+    rates = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
+    mean = rates.diagonal()[present].mean()
+    imagined = 2 * (mean * right + (1 - mean) * wrong) + (right + wrong) / present.sum()
+    counts = rates * sizes[:, None] + imagined
+    return np.asarray(counts / counts.sum(axis=1, keepdims=True))

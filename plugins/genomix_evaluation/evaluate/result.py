@@ -36,7 +36,7 @@ def make_result(record: Record, shuffled: Sequence[float] = ()) -> Result:
     table, value = tested.table, scores["balanced_accuracy"]
     intervals = score_intervals(tested, record.predicted())
     if "auc" in scores:
-        intervals["auc"] = auc_interval(tested, scores["auc"])
+        intervals["auc"] = auc_interval((record.ranking or record).tested, scores["auc"])
     low, high = intervals["balanced_accuracy"]
     baseline = tested.scores(np.full(len(tested.y), np.bincount(tested.y).argmax()))
     related = count_related(tested.families[tested.first])

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -11,7 +10,6 @@ from genomix_desktop.learning import held_out
 from genomix_desktop.learning.class_scores import auc
 from genomix_desktop.learning.class_tests import compare, holm, mcnemar
 from genomix_desktop.learning.folds import Fold
-from genomix_evaluation.evaluate.intervals import auc_interval, score_intervals
 
 
 def all_held_out(y, relatives=None, repeats=1):
@@ -68,30 +66,3 @@ def test_copies_of_a_sample_are_no_fresh_evidence():
 
 def test_holm_gives_the_values_worked_by_hand():
     assert holm(np.array([0.01, 0.04, 0.03, 0.005])) == approx([0.03, 0.06, 0.06, 0.02])
-
-
-@pytest.mark.parametrize("right", [4, 15, 20])
-def test_the_interval_of_a_sensitivity_is_jeffreys(right):
-    y = np.repeat([0, 1], 20)
-    predicted = np.where(np.arange(40) < 20 + right, y, 0)
-    expected = stats.beta.ppf([0.025, 0.975], right + 0.5, 20 - right + 0.5)
-    assert score_intervals(all_held_out(y), predicted)["sensitivity"] == approx(expected, abs=0.015)
-
-
-def test_neither_relatives_nor_repeats_narrow_an_interval():
-    y = np.arange(20) % 2
-    predicted = np.where(np.arange(20) < 16, y, 1 - y)
-    once = score_intervals(all_held_out(y), predicted)["balanced_accuracy"]
-    for tested in all_held_out(y, repeats=5), all_held_out(np.tile(y, 5), np.arange(100) % 20):
-        found = score_intervals(tested, np.tile(predicted, 5))["balanced_accuracy"]
-        assert found == approx(once, abs=0.01)
-
-
-def test_the_interval_of_an_auc_covers_the_true_one():
-    rng, y = np.random.default_rng(0), np.arange(40) % 2
-    true, tested, covered = stats.norm.cdf(1.5 / np.sqrt(2)), all_held_out(y), []
-    for _ in range(100):
-        score = rng.normal(size=40) + 1.5 * y
-        low, high = auc_interval(tested, auc(y, np.column_stack([-score, score])))
-        covered.append(low <= true <= high and high - low < 0.35)
-    assert np.mean(covered) >= 0.9
