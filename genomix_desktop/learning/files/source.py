@@ -23,6 +23,7 @@ from . import limits
 
 _SAMPLE_BYTES = 8_000_000
 _BLOCK_CHARACTERS = 2_000_000
+_PACKED_READ_BYTES = 4096
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -33,6 +34,21 @@ _ENDINGS = re.compile(r"(\.[a-z][a-z0-9]{0,6})?(\.(gz|bgz|bz2|xz|zip))?$", re.IG
 def stem(name: str) -> str:
     """A file's name without its endings: `pcos` for `pcos.fasta.gz`."""
     return _ENDINGS.sub("", name, count=1) or name
+
+
+class _Stored(io.BufferedReader):
+    """A file whose position tells how much of it has been unpacked.
+
+    Unpackers read ahead: gzip by 128 kB from Python 3.12, and zip by megabytes. That can hold many
+    times the text unpacked so far, and would make a huge file look small.
+    """
+
+    is_unpacking = False
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if self.is_unpacking and size is not None:
+            size = min(size, _PACKED_READ_BYTES)
+        return super().read(size)
 
 
 class Source:
@@ -47,8 +63,10 @@ class Source:
         """The file as it is stored, and unpacked."""
         try:
             with ExitStack() as stack:
-                stored = stack.enter_context(self.path.open("rb"))
-                yield stored, stack.enter_context(self._unpacked(stored))
+                stored = stack.enter_context(_Stored(io.FileIO(self.path)))
+                unpacked = stack.enter_context(self._unpacked(stored))
+                stored.is_unpacking = unpacked is not stored
+                yield stored, unpacked
         except UnicodeError:
             raise UserError(
                 f"{self.name} is not in one encoding throughout. Save it again as UTF-8."
@@ -98,14 +116,15 @@ class Source:
         return sample[:8], min((f.encoding for f in fits), key=_ENCODINGS.index, default=""), size
 
     def _estimated_size(self, stored: IO[bytes], unpacked: IO[bytes]) -> float:
-        """From how far the stored file is read. Near the limit, more is unpacked to be sure."""
+        """From how far the stored file is read. While in doubt, more is unpacked."""
         total = os.fstat(stored.fileno()).st_size
         while True:
             self.context.check()
             done = unpacked.tell()
             size = done * total / stored.tell()
             is_near = limits.UNPACKED_BYTES / 8 < size < 2 * limits.UNPACKED_BYTES
-            if unpacked is stored or not is_near or done > 5e8 or not unpacked.read(_SAMPLE_BYTES):
+            in_doubt = is_near or stored.tell() < 128 * _PACKED_READ_BYTES
+            if unpacked is stored or not in_doubt or done > 5e8 or not unpacked.read(_SAMPLE_BYTES):
                 return size
 
     @property

@@ -1,8 +1,11 @@
 """The stated limits, with real files that unpack to more, under a cap on memory and time."""
 
+import bz2
 import gzip
+import lzma
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pytest
@@ -40,10 +43,27 @@ def test_files_over_the_limits_are_refused_before_they_fill_the_memory(tmp_path)
         content = gzip.compress(first.encode()) + gzip.compress(text.encode()) * times
         (tmp_path / name).write_bytes(content)
     command = [sys.executable, "-c", CAPPED, *(str(tmp_path / name) for name in packed)]
-    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    said = done.stdout.splitlines()
     limits = ["1,000,000,000 cells", "5,000,000 sequences", "20 GB unpacked"]
     for name, limit, message in zip(packed, limits, said, strict=True):
         assert name in message and limit in message
+
+
+@pytest.mark.parametrize("packing", ["gzip", "bz2", "xz", "zip"])
+def test_the_size_of_a_tightly_packed_file_is_told_from_its_start(packing, tmp_path):
+    noise = np.random.default_rng(0).bytes(1500).hex()
+    piece, file = (f">{noise}\n" + ("A" * 99 + "\n") * 10_000).encode(), tmp_path / "packed"
+    if packing == "zip":
+        with (
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
+            archive.open("a.fasta", "w") as member,
+        ):
+            member.writelines([piece] * 200)
+    else:
+        file.write_bytes({"gzip": gzip, "bz2": bz2, "xz": lzma}[packing].compress(piece) * 200)
+    assert source.Source(file, Context()).size == pytest.approx(200 * len(piece), rel=0.04)
 
 
 class Watching(Context):
