@@ -42,8 +42,9 @@ def fetch(params: EnsemblParams, step: Step, context: Context) -> Result:
         file = ensembl.gene_table(web, service, ENSEMBL_NAMES[params.organism])
         genes = read_annotation(file, context)
     no_samples = pd.DataFrame(index=pd.Index([], dtype=str))
+    edition = "on GRCh37" if older else f"of release {ensembl.RELEASE}"
     result = Result(
-        f"{count(len(genes), f'{params.organism} gene')}{' on GRCh37' * older}. "
+        f"{count(len(genes), f'{params.organism} gene')} {edition}. "
         "Wire them into Annotate, beside your data.",
         figures={"genes": len(genes)},
         plots=_per_chromosome(genes, "genes"),

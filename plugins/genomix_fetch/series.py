@@ -29,10 +29,8 @@ _GENE_COLUMNS = {
     "GeneType": "biotype",
     "EnsemblGeneID": "ensembl_gene_id",
 }
-_MOUSE = [*map(str, range(1, 20)), "X", "Y"]
-_CHROMOSOMES = {f"NC_{67 + place:06}": name for place, name in enumerate(_MOUSE)}
-_CHROMOSOMES |= {"NC_012920": "MT", "NC_005089": "MT"}
-"""The readers know the accessions of the other human chromosomes."""
+_CHROMOSOMES = {"NC_012920": "MT"}
+"""The readers know the accessions of the other chromosomes."""
 _STRANDS = {"positive": "+", "plus": "+", "negative": "-", "minus": "-"}
 _ADVICE = re.compile(r"Choose one under Label.*|Set Keep together to .*")
 
@@ -71,19 +69,39 @@ def _download(params: GeoParams, web: Web) -> tuple[Dataset, Reading, str]:
             f"The series matrix of {series} holds no values, as is usual for sequencing. "
             "Set Values to automatic, to get NCBI's counts."
         )
-    files = geo.counts(web, series)
-    if files is None:
-        raise UserError(
-            f"NCBI offers no RNA-seq counts for {series}: it counts only human and mouse series, "
-            "and not all. Download the authors' table from the series' page, and use Load data."
-        )
-    reading = Reading(web.context, Options(samples_in_rows=False, kind="counts"))
     sheet = pd.concat(sheets)
+    organism, counts = _counts(web, series, sheet)
+    reading = Reading(web.context, Options(samples_in_rows=False, kind="counts"))
     sheet_file = web.folder / f"{series}_samples.tsv"
     sheet.to_csv(sheet_file, sep="\t", index_label="geo_accession")
-    counts = _only_samples(files[0], sheet.index) if params.platform else files[0]
-    data = read_dataset([counts], reading, str(sheet_file), str(_gene_table(files[1])))
+    counts = _only_samples(counts, sheet.index) if params.platform else counts
+    genes = geo.genes(web, organism)
+    if genes is None:
+        reading.note(
+            f"NCBI publishes no table of the genes of {organism} with its counts, so they have "
+            "only their Entrez ids. For symbols and places, add Ensembl genes and Annotate."
+        )
+    annotation = str(_gene_table(genes)) if genes else ""
+    data = read_dataset([counts], reading, str(sheet_file), annotation)
     return data, reading, "NCBI's RNA-seq counts"
+
+
+def _counts(web: Web, series: str, sheet: pd.DataFrame) -> tuple[str, Path]:
+    """The first of the samples' organisms that NCBI has counted, and its counts."""
+    named = listing(sheet["organism"].dropna().unique(), 12) if "organism" in sheet else ""
+    countable = [organism for organism in geo.ASSEMBLIES if organism in named or not named]
+    for organism in countable:
+        if file := geo.counts(web, series, organism):
+            return organism, file
+    why = (
+        "it has not counted every series"
+        if countable
+        else f"it counts only human and mouse samples, and these are of {named}"
+    )
+    raise UserError(
+        f"NCBI offers no RNA-seq counts for {series}: {why}. "
+        "Download the authors' table from the series' page, and use Load data."
+    )
 
 
 def _platform(name: str) -> str:

@@ -3,8 +3,11 @@
 import email.utils
 import math
 import os
+import re
+import ssl
 import tempfile
 import time
+import urllib.request
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,6 +17,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import httpx
+import socksio
+import truststore
 
 from genomix_desktop.api import Context, UserError
 from genomix_desktop.api.words import duration
@@ -30,6 +35,9 @@ CONNECT_SECONDS = 10
 LARGEST_BYTES = 2 * 2**30
 
 _UNREADABLE = (ValueError, EOFError, zlib.error, zipfile.BadZipFile)
+_WEB_PAGE = re.compile(rb"\s*<(!doctype html|html).*</html>", re.IGNORECASE | re.DOTALL)
+_CHECK_CONNECTION = "Check the internet connection, or run again later."
+_CHECK_PROXY = "Check the proxy's settings, in HTTPS_PROXY, ALL_PROXY or the system's own."
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,8 @@ class Service:
     """Seconds from one request to the next."""
     patience: float = 60
     """Seconds for which it may be silent."""
+    passing: tuple[int, ...] = ()
+    """Statuses that are refusals elsewhere, and worth another try here."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +67,10 @@ class NotFound(UserError):
 
 
 class _Again(Exception):
-    """A failure that may pass: what the service did, and the pause that it asked for."""
+    """A failure that may pass: what happened, what to do if it lasts, and the pause asked for."""
 
-    def __init__(self, what: str, pause: float = 0) -> None:
-        self.what, self.pause = what, pause
+    def __init__(self, what: str, advice: str = "Run again later.", pause: float = 0) -> None:
+        self.what, self.advice, self.pause = what, advice, pause
 
 
 @contextmanager
@@ -69,8 +79,17 @@ def open_web(context: Context) -> Iterator["Web"]:
     stand_in = os.environ.get(STAND_IN, "")
     # Without compression on the way, a body's length can be checked and shown.
     headers = {"User-Agent": APPLICATION, "Accept-Encoding": "identity"}
+    # The system's store holds an institution's own certificates; httpx's default list does not.
+    trusted = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        client = httpx.Client(headers=headers, verify=trusted, trust_env=not stand_in)
+    except (ValueError, httpx.InvalidURL):
+        raise UserError(
+            "A proxy setting cannot be used. A proxy's address starts with http://, https://, "
+            f"socks5:// or socks5h://, and NO_PROXY lists host names. {_CHECK_PROXY}"
+        ) from None
     with (
-        httpx.Client(headers=headers, trust_env=not stand_in) as client,
+        client,
         tempfile.TemporaryDirectory(prefix="genomix-", ignore_cleanup_errors=True) as folder,
     ):
         yield Web(client, context, Path(folder), stand_in)
@@ -113,14 +132,12 @@ class Web:
                 return _understood(read, self._download(service, built, self.folder / save_as))
             except _Again as failure:
                 what, pause = failure.what, max(failure.pause, FIRST_PAUSE * 2 ** (attempt - 1))
+                advice = failure.advice
             if pause > LONGEST_PAUSE:
                 raise UserError(f"{service.name} {what}. Run again in {duration(pause)}.")
             if attempt < TRIES:
                 self._wait(pause, f"{service.name} {what}; trying again in {duration(pause)}")
-        raise UserError(
-            f"{service.name} {what}, in {TRIES} tries. Check the internet connection, "
-            "or run again later."
-        )
+        raise UserError(f"{service.name} {what}, in {TRIES} tries. {advice}")
 
     def _download(self, service: Service, request: httpx.Request, file: Path) -> Reply:
         try:
@@ -129,16 +146,13 @@ class Web:
                 self._save(service, response, file)
             finally:
                 response.close()
-        except httpx.TimeoutException:
-            raise _Again("did not answer in time") from None
-        except (httpx.ConnectError, httpx.ProxyError):
-            raise _Again("could not be reached") from None
-        except httpx.RequestError:
-            raise _Again("broke off its answer") from None
+        except (httpx.RequestError, socksio.ProtocolError) as error:
+            proxy = "" if self._stand_in else _proxy_for(request.url)
+            raise _explained(error, service, proxy) from None
         status = response.status_code
-        if status == 429 or (status >= 500 and status != 501):
+        if status in (429, *service.passing) or (status >= 500 and status != 501):
             what = "is busy" if status in (429, 503) else f"failed (error {status})"
-            raise _Again(what, _seconds(response.headers.get("Retry-After", "")))
+            raise _Again(what, pause=_seconds(response.headers.get("Retry-After", "")))
         if status != 200:
             kind = NotFound if status == 404 else UserError
             raise kind(
@@ -189,10 +203,55 @@ class Web:
             time.sleep(seconds / slices)
 
 
+def _proxy_for(url: httpx.URL) -> str:
+    """The host and port of the proxy on the way, if there is one. Never its password."""
+    proxies = {} if urllib.request.proxy_bypass(url.host) else urllib.request.getproxies()
+    address = proxies.get(url.scheme) or proxies.get("all", "")
+    return address.rpartition("@")[2].rpartition("://")[2].rstrip("/")
+
+
+def _explained(error: Exception, service: Service, proxy: str) -> UserError | _Again:
+    """Why a request got no whole answer. httpx has one error for all that stops a connection."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLError):
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return UserError(
+            f"This computer does not trust the certificate shown for {service.name} "
+            f"({cause.verify_message.rstrip('.')}). If your institution inspects connections, have "
+            "its certificate added to the system's store. Otherwise check the computer's date."
+        )
+    if isinstance(error, httpx.ProxyError):
+        return UserError(
+            f"The proxy {proxy} did not pass on the request to {service.name} "
+            f"({str(error).rstrip('.')}). {_CHECK_PROXY}"
+        )
+    if isinstance(error, socksio.ProtocolError):
+        return UserError(f"The proxy {proxy} does not answer as a SOCKS5 proxy. {_CHECK_PROXY}")
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+        way = f" through the proxy {proxy}" if proxy else ""
+        if isinstance(cause, ssl.SSLError) and isinstance(error, httpx.ConnectError):
+            advice = "A firewall or a login page may be in the way."
+            return _Again(f"could not be reached securely{way} ({cause.reason})", advice)
+        return _Again(f"could not be reached{way}", _CHECK_PROXY if proxy else _CHECK_CONNECTION)
+    if isinstance(error, httpx.TimeoutException):
+        return _Again("did not answer in time", _CHECK_CONNECTION)
+    return _Again("broke off its answer", _CHECK_CONNECTION)
+
+
 def _understood(read: Callable[[Reply], T], reply: Reply) -> T:
     try:
         return read(reply)
     except _UNREADABLE:
+        with reply.file.open("rb") as file:
+            is_page = _WEB_PAGE.match(file.read(2**20))
+        if is_page:
+            raise _Again(
+                "sent a web page instead of the data",
+                "That can be a check for robots, a notice of maintenance or your network's login "
+                "page. Log in or run again later, or download the files in a browser and use "
+                "Load data.",
+            ) from None
         raise _Again(f"sent an error or half an answer{_quoted(reply.file)}") from None
 
 

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from ..web import Reply, Service, Web
 
-ENSEMBL = Service("Ensembl", "www.ensembl.org", gap=1.0, patience=300)
+RELEASE = 116
+"""The release that the archive host holds. The main site has no BioMart of its own."""
+ENSEMBL = Service("Ensembl", "jun2026.archive.ensembl.org", gap=1.0, patience=300)
 GRCH37 = Service("Ensembl", "grch37.ensembl.org", gap=1.0, patience=300)
 _COLUMNS = {
     "ensembl_gene_id": "gene_id",
@@ -29,10 +31,8 @@ def gene_table(web: Web, service: Service, organism: str) -> Path:
         f"{attributes}</Dataset></Query>"
     )
     web.show("downloading Ensembl's genes")
-    # Without `redirect`, Ensembl sends some countries on to a mirror.
-    rows = web.ask(
-        service, "/biomart/martservice", _rows, params={"redirect": "no"}, data={"query": query}
-    )
+    # The archive refuses a POST.
+    rows = web.ask(service, "/biomart/martservice", _rows, params={"query": query})
     file = web.folder / "Ensembl.tsv"
     file.write_text("\n".join(["\t".join(_COLUMNS.values()), *rows]), "utf-8")
     return file

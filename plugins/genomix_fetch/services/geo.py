@@ -2,61 +2,77 @@
 
 import gzip
 import re
+from functools import partial
 from pathlib import Path
 
 from genomix_desktop.api import UserError
 
 from ..web import NotFound, Reply, Service, Web
 
-FILES = Service("GEO", "ftp.ncbi.nlm.nih.gov", gap=0.34)
-PAGES = Service("GEO", "www.ncbi.nlm.nih.gov", gap=0.34, patience=120)
-_DOWNLOADS = "/geo/download/"
+FILES = Service("GEO", "ftp.ncbi.nlm.nih.gov", gap=0.34, passing=(403,))
+"""GEO's other host, www.ncbi.nlm.nih.gov, answers programs with a check for robots."""
+HUMAN = "Homo sapiens"
+ASSEMBLIES = {HUMAN: "GRCh38.p13", "Mus musculus": "GRCm39"}
+"""The organisms whose reads NCBI counts."""
+_COUNTS = "/geo/rnaseq_counts"
 
 
 def matrix_names(web: Web, series: str) -> list[str]:
     """One file, or one for each platform."""
     web.show(f"looking up {series}")
     try:
-        page = web.ask(FILES, _folder(series), _whole_page)
+        names = web.ask(FILES, _folder(series), partial(_listed_matrices, series))
     except NotFound:
-        page = ""
-    names = sorted(set(re.findall(rf"{series}(?:-GPL\d+)?_series_matrix\.txt\.gz", page)))
+        names = []
     if not names:
         raise UserError(f"GEO has no public series {series}. Check the accession.")
     return names
 
 
 def matrix(web: Web, series: str, name: str) -> Path:
+    return _download(web, _folder(series) + name)
+
+
+def counts(web: Web, series: str, organism: str) -> Path | None:
+    """NCBI's raw counts, if it has counted this organism's samples of the series."""
+    name = f"{series}_raw_counts_{ASSEMBLIES[organism]}_NCBI.tsv.gz"
+    return _if_published(web, f"{_COUNTS}/{_thousand(series)}/{name}")
+
+
+def genes(web: Web, organism: str) -> Path | None:
+    """NCBI's table of the counted genes, which it publishes for human alone."""
+    if organism != HUMAN:
+        return None
+    return _if_published(web, f"{_COUNTS}/annot/Human.{ASSEMBLIES[HUMAN]}.annot.tsv.gz")
+
+
+def _download(web: Web, path: str) -> Path:
+    name = path.rpartition("/")[2]
     web.show(f"downloading {name}")
-    return web.ask(FILES, _folder(series) + name, _whole_gzip, name)
+    return web.ask(FILES, path, _whole_gzip, name)
 
 
-def counts(web: Web, series: str) -> tuple[Path, Path] | None:
-    """NCBI's raw counts and its table of their genes, if it has counted this series."""
-    web.show(f"looking for the counts of {series}")
-    page = web.ask(PAGES, _DOWNLOADS, _whole_page, params={"acc": series})
-    table = re.search(rf"file=({series}_raw_counts_[\w.-]+\.tsv\.gz)", page)
-    genes = re.search(r"file=(\w[\w.-]*\.annot\.tsv\.gz)", page)
-    if not table or not genes:
+def _if_published(web: Web, path: str) -> Path | None:
+    try:
+        return _download(web, path)
+    except NotFound:
         return None
 
-    def download(name: str, **more: str) -> Path:
-        web.show(f"downloading {name}")
-        params = {"type": "rnaseq_counts", **more, "format": "file", "file": name}
-        return web.ask(PAGES, _DOWNLOADS, _whole_gzip, name, params=params)
 
-    return download(table[1], acc=series), download(genes[1])
+def _thousand(series: str) -> str:
+    return f"GSE{series[3:-3]}nnn"
 
 
 def _folder(series: str) -> str:
-    return f"/geo/series/GSE{series[3:-3]}nnn/{series}/matrix/"
+    return f"/geo/series/{_thousand(series)}/{series}/matrix/"
 
 
-def _whole_page(reply: Reply) -> str:
+def _listed_matrices(series: str, reply: Reply) -> list[str]:
     page = reply.file.read_text("utf-8", "replace")
-    if "</html>" not in page.lower():
-        raise ValueError("the page has no end")
-    return page
+    names = sorted(set(re.findall(rf"{series}(?:-GPL\d+)?_series_matrix\.txt\.gz", page)))
+    if "</html>" not in page.lower() or not (names or "Index of" in page):
+        raise ValueError("not the whole list of a folder")
+    return names
 
 
 def _whole_gzip(reply: Reply) -> Path:

@@ -27,6 +27,8 @@ MOLECULES = {
 }
 _TIERS = {"NP": 0, "YP": 0, "NM": 0, "NC": 0, "NR": 1, "NG": 1}
 """Curated and coding, or on a chromosome; then other curated ones; then all that is predicted."""
+_T2T = {f"NC_{number:06}" for number in range(60925, 60949)}
+"""The 24 chromosomes of T2T-CHM13, on which NCBI places human genes besides GRCh38."""
 
 
 class _Gene(BaseModel):
@@ -65,11 +67,28 @@ def sequences(web: Web, taxon: int, molecule: str, names: Sequence[str]) -> Iter
         body = {"gene_ids": list(map(int, ids)), "include_annotation_type": [include]}
         read = partial(_read_package, member)
         found = web.ask(DATASETS, "/datasets/v2/gene/download", read, json=body, headers=_key())
+        found = _on_one_assembly(found) if molecule == "NCBI_genes" else found
         for id, accession, sequence in found:
             if id in genes:
                 tier = _TIERS.get(accession[:2], 2)
                 yield replace(genes[id], accession=accession, sequence=sequence, tier=tier)
         yield from (genes[id] for id in set(ids) - {id for id, _, _ in found})
+
+
+def _on_one_assembly(spans: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+    """A gene comes once for each assembly that holds it, so its length must not choose.
+
+    An assembly's chromosomes are numbered in one run: the lowest accession is that of the same
+    assembly for all genes that it holds.
+    """
+    kept, placed = [], set[str]()
+    for id, accession, sequence in sorted(spans):
+        if accession.startswith("NC_"):
+            if id in placed or accession.partition(".")[0] in _T2T:
+                continue
+            placed.add(id)
+        kept.append((id, accession, sequence))
+    return kept
 
 
 def _key() -> dict[str, str]:

@@ -89,6 +89,16 @@ class FetchParams(Params):
     )
     mark: Mark = mark()
 
+    @property
+    def assembly(self) -> str:
+        """The one that all sequences lie on, where that is fixed."""
+        return "GRCh38" if (self.source, self.organism) == ("NCBI_genes", "human") else ""
+
+    def for_key(self) -> dict[str, Any]:
+        """A download that was not held to the assembly is another result."""
+        values = super().for_key()
+        return values | {"assembly": self.assembly} if self.assembly else values
+
     def summary(self) -> str:
         return _summary(self.lists)
 
@@ -130,7 +140,8 @@ def _fetch_method(params: FetchParams, figures: Stored) -> str:
         "NCBI_transcripts": "its longest transcript was taken from NCBI, preferring curated mRNAs",
         "NCBI_genes": "its genomic sequence was taken from NCBI",
     }
-    return f"{_widening(params)}For each {params.organism} gene, {taken[params.source]}."
+    where = f" ({params.assembly})" if params.assembly else ""
+    return f"{_widening(params)}For each {params.organism} gene, {taken[params.source]}{where}."
 
 
 def _pick_method(params: PickParams, figures: Stored) -> str:

@@ -8,12 +8,13 @@ import io
 import json
 import random
 import re
+import ssl
 import threading
 import zipfile
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 from xml.etree import ElementTree
 
 SYNONYMS = {
@@ -26,6 +27,14 @@ SYNONYMS = {
 NAMES = ["AR", "INS", "INSR", "IRS1", "MDM2", "MDM4", "EP300", "AKT1", "PTEN", "HLA-A", "XIST"]
 GENES = {name: id for id, name in enumerate([*SYNONYMS, *NAMES, *(f"G{i}" for i in range(200))], 1)}
 NON_CODING = {"XIST"}
+SPANS = {
+    "TP53": {"NC_060941.1:c1810-1001": 810, "NC_000017.11:c1800-1001": 800, "NW_9.1:1-900": 900},
+    "INS": {"NC_000011.10:c1500-1001": 500, "NC_060935.1:c1490-1001": 490},
+    "HLA-A": {"NC_060930.1:1-700": 700, "NT_167244.2:1-600": 600},
+    "G0": {"NC_060948.1:1-300": 300},
+    "G1": {"NC_000024.10:1-410": 410, "NC_000023.11:1-400": 400},
+}
+"""GRCh38's chromosomes are NC_000001 to NC_000024, and T2T-CHM13's NC_060925 to NC_060948."""
 PAIRS = {
     ("TP53", "MDM2"): 0.999,
     ("EP300", "TP53"): 0.99,
@@ -51,6 +60,7 @@ def count_of(gene, place):
 
 @dataclass
 class Request:
+    method: str
     host: str
     path: str
     query: dict
@@ -137,14 +147,16 @@ def ncbi_package(body):
     file, letters, forms = {
         "FASTA_PROTEIN": ("protein.faa", "ACDEFGHIKL", {"XP_9": 200, "NP_1": 80, "NP_2": 100}),
         "FASTA_RNA": ("rna.fna", "ACGT", {"XM_9": 400, "NR_3": 350, "NM_2": 300}),
-        "FASTA_GENE": ("gene.fna", "ACGT", {"NW_9": 900, "NC_2": 800}),
+        "FASTA_GENE": ("gene.fna", "ACGT", {}),
     }[body["include_annotation_type"][0]]
     records = [
-        f">{form}{id}.1 {gene} [organism=Homo sapiens] [GeneID={id}]\n"
-        f"{sequence(f'{form}{id}.1', length, letters)}\n"
+        f">{accession} {gene} [organism=Homo sapiens] [GeneID={id}]\n"
+        f"{sequence(accession, length, letters)}\n"
         for gene, id in GENES.items()
         if id in body["gene_ids"] and not (gene in NON_CODING and file == "protein.faa")
-        for form, length in forms.items()
+        for accession, length in (
+            {f"{form}{id}.1": n for form, n in forms.items()} or SPANS.get(gene, {})
+        ).items()
     ]
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as package:
         package.writestr("ncbi_dataset/data/data_report.jsonl", "")
@@ -183,13 +195,24 @@ SERIES = {
     "GSE5000": {"-GPL96": (SAMPLES[:8], True), "-GPL97": (SAMPLES[8:], True)},
     "GSE6000": {"-GPL1": (SAMPLES[:8], False), "-GPL2": (SAMPLES[8:], False)},
     "GSE7000": {"": (SAMPLES, False)},
+    "GSE8000": {"": (SAMPLES, False)},
+    "GSE9000": {"": (SAMPLES, False)},
 }
+ORGANISMS = {"GSE8000": "Mus musculus", "GSE9000": "Danio rerio"}
+COUNT_FILES = {
+    "GSE134nnn/GSE134056_raw_counts_GRCh38.p13_NCBI.tsv.gz",
+    "GSE6nnn/GSE6000_raw_counts_GRCh38.p13_NCBI.tsv.gz",
+    "GSE8nnn/GSE8000_raw_counts_GRCm39_NCBI.tsv.gz",
+    "annot/Human.GRCh38.p13.annot.tsv.gz",
+}
+NOT_FOUND = Answer("<html>Not Found</html>", 404)
+CHALLENGE = Answer("<!doctype html>\n<html><body>Checking your browser</body></html>")
 FOLDERS = {"GSEnnn": "GSE12", "GSE134nnn": "GSE134056"} | {
-    f"GSE{n}nnn": f"GSE{n}000" for n in "567"
+    f"GSE{n}nnn": f"GSE{n}000" for n in "56789"
 }
 
 
-def series_matrix(samples, has_values):
+def series_matrix(organism, samples, has_values):
     def line(name, cells):
         return "\t".join([name, *(f'"{cell}"' for cell in cells)])
 
@@ -199,6 +222,7 @@ def series_matrix(samples, has_values):
         '!Series_title\t"A simulated series"',
         line("!Sample_title", [f"biopsy {place}" for place in places]),
         line("!Sample_geo_accession", samples),
+        line("!Sample_organism_ch1", [organism] * len(samples)),
         line("!Sample_characteristics_ch1", groups),
         "!series_matrix_table_begin",
         line('"ID_REF"', samples),
@@ -212,25 +236,24 @@ def series_matrix(samples, has_values):
 
 
 def page(links):
-    return Answer(f"<html><body>{''.join(f'<a href={x!r}>file</a>' for x in links)}</body></html>")
+    anchors = "".join(f"<a href={link!r}>file</a>" for link in links)
+    return Answer(f"<html><title>Index of a folder</title><body>{anchors}</body></html>")
 
 
 def geo_files(request):
+    if file := request.path.partition("/geo/rnaseq_counts/")[2]:
+        return geo_counts(file) if file in COUNT_FILES else NOT_FOUND
     folder, series, name = re.fullmatch(
         r"/geo/series/(\w+)/(\w+)/matrix/(.*)", request.path
     ).groups()
     if FOLDERS.get(folder) != series:
-        return Answer("<html>Not Found</html>", 404)
+        return NOT_FOUND
     files = {f"{series}{end}_series_matrix.txt.gz": held for end, held in SERIES[series].items()}
-    return Answer(series_matrix(*files[name])) if name else page(files)
+    organism = ORGANISMS.get(series, "Homo sapiens")
+    return Answer(series_matrix(organism, *files[name])) if name else page(files)
 
 
-def geo_pages(request):
-    series, file = request.query.get("acc"), request.query.get("file", "")
-    if not file:
-        base = "/geo/download/?type=rnaseq_counts&amp;format=file&amp;file="
-        names = [f"{series}_raw_counts_GRCh38.p13_NCBI.tsv.gz", "Human.GRCh38.p13.annot.tsv.gz"]
-        return page([base + name for name in names] if series != "GSE7000" else [])
+def geo_counts(file):
     if "raw_counts" in file:
         # In another order than the sample sheet, and without a sample that failed NCBI's checks.
         places = range(len(SAMPLES) - 1, 0, -1)
@@ -247,8 +270,18 @@ def geo_pages(request):
     return Answer(gzip.compress("\n".join("\t".join(map(str, row)) for row in rows).encode()))
 
 
+ARCHIVE = "jun2026.archive.ensembl.org"
+
+
+def biomart_moved(request):
+    """To the archive's place on this server, so that a client that follows stays on loopback."""
+    return Answer("", 308, {"Location": f"/{ARCHIVE}{request.path}?{urlencode(request.query)}"})
+
+
 def biomart(request):
-    query = ElementTree.fromstring(request.form["query"])
+    if request.method == "POST" and request.host == ARCHIVE:
+        return Answer("<html>Method Not Allowed</html>", 405)
+    query = ElementTree.fromstring((request.query | request.form)["query"])
     if query.find("Dataset").get("name") != "hsapiens_gene_ensembl":
         return Answer("Query ERROR: caught BioMart::Exception::Usage: Dataset NOT FOUND")
     names = [attribute.get("name") for attribute in query.iter("Attribute")]
@@ -274,8 +307,9 @@ HOSTS = {
     "api.ncbi.nlm.nih.gov": ncbi,
     "version-12-0.string-db.org": string,
     "ftp.ncbi.nlm.nih.gov": geo_files,
-    "www.ncbi.nlm.nih.gov": geo_pages,
-    "www.ensembl.org": biomart,
+    "www.ncbi.nlm.nih.gov": lambda request: CHALLENGE,
+    "www.ensembl.org": biomart_moved,
+    ARCHIVE: biomart,
     "grch37.ensembl.org": biomart,
 }
 
@@ -285,7 +319,8 @@ class Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         host, _, path = unquote(url.path[1:]).partition("/")
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-        request = Request(host, f"/{path}", dict(parse_qsl(url.query)), body, dict(self.headers))
+        query = dict(parse_qsl(url.query))
+        request = Request(self.command, host, f"/{path}", query, body, dict(self.headers))
         self.server.requests.append(request)
         answer = self.server.fault(request, HOSTS[host](request))
         if answer.stall:
@@ -306,9 +341,13 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Services(ThreadingHTTPServer):
-    def __init__(self):
+    def __init__(self, certificate=None):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.address = f"http://127.0.0.1:{self.server_port}"
+        self.address = f"{'https' if certificate else 'http'}://127.0.0.1:{self.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            certificate.configure_cert(context)
+            self.socket = context.wrap_socket(self.socket, server_side=True)
         self.reset()
 
     def reset(self):
@@ -317,10 +356,14 @@ class Services(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving():
-    with Services() as services:
-        threading.Thread(target=services.serve_forever, args=(0.1,), daemon=True).start()
+def running(server):
+    with server:
+        threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
         try:
-            yield services
+            yield server
         finally:
-            services.shutdown()
+            server.shutdown()
+
+
+def serving(certificate=None):
+    return running(Services(certificate))

@@ -14,7 +14,7 @@ from genomix_desktop.testing import run
 from genomix_fetch import web
 from genomix_fetch.services import uniprot
 from tests.plugins.fetch.fetching import fetched, lists, series
-from tests.plugins.fetch.server import Answer, as_json, serving
+from tests.plugins.fetch.server import CHALLENGE, Answer, as_json, serving
 from tests.support import node
 
 FETCHES = {
@@ -55,11 +55,24 @@ def test_a_lasting_fault_ends_with_the_services_own_words(server, clock):
     assert clock.now == pytest.approx(1 + 2 + 4 + 8)
 
 
-def test_a_web_page_is_not_taken_for_a_file(server):
-    page = Answer("<html>Are you a robot?</html>")
-    server.fault = lambda request, answer: page if "file" in request.query else answer
-    with pytest.raises(UserError, match="GEO sent an error or half an answer"):
-        series("GSE134056")
+@pytest.mark.parametrize("service", FETCHES)
+def test_a_check_for_robots_is_named_whichever_request_meets_it(service, server):
+    FETCHES[service]()
+    for path in {request.path for request in server.requests}:
+        server.fault = lambda r, answer, path=path: CHALLENGE if r.path == path else answer
+        with pytest.raises(UserError, match=r"sent a web page instead.*check for robots"):
+            FETCHES[service]()
+
+
+def test_a_passing_refusal_by_geo_is_tried_again(server):
+    first(server, Answer("<html>Forbidden</html>", 403))
+    assert len(series("GSE12").data) == 12
+
+
+def test_a_fault_of_the_service_is_not_blamed_on_the_connection(server):
+    server.fault = lambda request, answer: Answer("", 500)
+    with pytest.raises(UserError, match=r"failed \(error 500\), in 5 tries\. Run again later\.$"):
+        fetched("TP53")
 
 
 @pytest.mark.parametrize(

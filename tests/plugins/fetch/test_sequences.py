@@ -24,7 +24,7 @@ SOURCES = ["UniProt_proteins", "NCBI_proteins"]
         ("UniProt_proteins", "protein", "P1", 120),
         ("NCBI_proteins", "protein", "NP_21.1", 100),
         ("NCBI_transcripts", "dna", "NM_21.1", 300),
-        ("NCBI_genes", "dna", "NC_21.1", 800),
+        ("NCBI_genes", "dna", "NC_000017.11:c1800-1001", 800),
     ],
 )
 def test_a_gene_gets_its_longest_curated_sequence(source, kind, accession, length):
@@ -32,6 +32,17 @@ def test_a_gene_gets_its_longest_curated_sequence(source, kind, accession, lengt
     assert (data.kind, list(data.ids), data.label) == (kind, ["TP53"], None)
     assert data.samples.loc["TP53", "accession"] == accession
     assert len(data.values[0, 0]) == length
+
+
+def test_human_genes_all_come_from_grch38_even_where_t2t_is_longer():
+    result = fetched("TP53 INS HLA-A G0 G1", source="NCBI_genes")
+    assert column(result, "accession") == {
+        "TP53": "NC_000017.11:c1800-1001",
+        "INS": "NC_000011.10:c1500-1001",
+        "HLA-A": "NT_167244.2:1-600",
+        "G1": "NC_000023.11:1-400",
+    }
+    assert outcomes(result)["G0"] == "no sequence"
 
 
 def test_lists_become_classes_and_a_gene_in_two_is_an_example_of_neither():

@@ -5,7 +5,7 @@ import pytest
 from genomix_desktop.api import Dataset, UserError
 from genomix_desktop.testing import run
 from tests.plugins.fetch.fetching import column, series
-from tests.plugins.fetch.server import COUNTED, SAMPLES, Answer, count_of
+from tests.plugins.fetch.server import COUNTED, NOT_FOUND, SAMPLES, Answer, count_of
 from tests.support import load, node, result_of, template
 
 GROUPS = {sample: ("control", "disease")[place % 2] for place, sample in enumerate(SAMPLES)}
@@ -43,6 +43,23 @@ def test_sequencing_gets_ncbis_counts_joined_by_accession():
     ]
 
 
+def test_mouse_counts_come_without_a_table_of_genes_and_can_be_annotated():
+    fetch = run(node("fetch_geo", {"accession": "GSE8000"}))
+    result = fetch.result()
+    assert result.data.values[0, 0] == count_of(1001, SAMPLES.index(result.data.ids[0]))
+    assert list(result.data.features.index) == list(map(str, COUNTED))
+    assert any("Mus musculus" in note and "Annotate" in note for note in result.notes)
+    placed = result_of(node("annotate", data=fetch, genes=run(node("fetch_ensembl"))))
+    assert placed.data.features.loc["1004", "symbol"] == "S1004"
+
+
+def test_a_missing_table_of_genes_does_not_cost_the_counts(server):
+    server.fault = lambda request, answer: NOT_FOUND if "annot" in request.path else answer
+    result = series("GSE134056")
+    assert result.data.values.shape == (11, 60)
+    assert any("no table of the genes of Homo sapiens" in note for note in result.notes)
+
+
 def test_platforms_of_arrays_are_never_mixed_and_those_of_counts_can_be_chosen():
     with pytest.raises(UserError, match=r"GPL96 and GPL97.*under Platform"):
         series("GSE5000")
@@ -56,7 +73,8 @@ def test_platforms_of_arrays_are_never_mixed_and_those_of_counts_can_be_chosen()
     [
         ("", {}, "Enter the accession"),
         ("GSE99", {}, "no public series GSE99"),
-        ("GSE7000", {}, "no RNA-seq counts for GSE7000"),
+        ("GSE7000", {}, "no RNA-seq counts for GSE7000: it has not counted every series"),
+        ("GSE9000", {}, "only human and mouse samples, and these are of Danio rerio"),
         ("GSE134056", {"values": "series_matrix"}, "holds no values"),
         ("GSE5000", {"platform": "GPL9"}, "no platform GPL9. Enter one of GPL96 and GPL97"),
     ],
@@ -87,7 +105,13 @@ def test_features_are_placed_by_ensembl_id_symbol_or_entrez_id(form, placed, ser
     assert bool(result.notes) == (placed < 60)
     assert list(features.index) == list(data.features.index)
     assert list(features.iloc[3][["symbol", "chromosome", "start"]]) == ["S1004", "3", 1004]
-    assert "1004" not in server.requests[0].body
+    assert "1004" not in str(server.requests[0].query) + server.requests[0].body
+
+
+def test_ensembls_genes_come_from_the_archive_and_name_its_release(server):
+    result = run(node("fetch_ensembl")).result()
+    assert [(r.method, r.host) for r in server.requests] == [("GET", "jun2026.archive.ensembl.org")]
+    assert "60 human genes of release 116" in result.finding
 
 
 def test_the_older_assembly_has_its_own_coordinates():
