@@ -7,6 +7,7 @@ python3 start.py ARGUMENT...  anything else goes to the `genomix` command
 """
 
 import os
+import platform
 import runpy
 import shutil
 import subprocess
@@ -49,10 +50,20 @@ def find_uv() -> str:
     return shutil.which("uv") or shutil.which("uv", path=scripts) or "uv"
 
 
+def pythons_with_wheels() -> str:
+    """Those for which the lock needs no compiler here. uv downloads one if none is installed."""
+    libc, version = platform.libc_ver()
+    old_linux = libc == "glibc" and [int(part) for part in version.split(".")[:2]] < [2, 34]
+    intel_mac = (platform.system(), platform.machine()) == ("Darwin", "x86_64")
+    # The last PySide6 for the one and the last numba for the other end at 3.13; clevercsv at 3.14.
+    return ">=3.11,<3.14" if old_linux or intel_mac else ">=3.11,<3.15"
+
+
 def main(arguments: "list[str]") -> int:
     first = arguments[0] if arguments else ""
     if first not in WITHOUT_WINDOW:
         install_qt_libraries()
+    os.environ.setdefault("UV_PYTHON", pythons_with_wheels())
     uv = [find_uv(), "run", "--frozen", "--project", str(ROOT)]
     if first == "setup":
         return subprocess.call([*uv, "--all-extras", "genomix", "compile"])
