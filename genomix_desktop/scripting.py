@@ -11,7 +11,7 @@ from .engine.inputs import with_paths
 from .engine.pipeline import Pipeline
 from .engine.registry import discover
 from .engine.session import Session
-from .export.folder import write_folder
+from .export.folder import check_folder, write_folder
 from .export.report import Report
 
 __all__ = ["Analysis", "Choice", "Range", "Result", "UserError"]
@@ -34,6 +34,10 @@ class Analysis(Draft):
             session.set(
                 with_paths(pipeline, registry, lambda name: str((self.folder / name).absolute()))
             )
+            if out is not None:
+                session.read_inputs()
+                session.wait()
+                check_folder(session, Path(out), session.pipeline.nodes)
             session.run()
             session.wait()
             if out is not None:

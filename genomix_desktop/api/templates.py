@@ -10,6 +10,8 @@ from .params import Span
 
 LOADED = "data"
 """The id of the node that loads the data. It is there before a template adds anything."""
+RESULT = "result"
+"""The id of the node that answers a template's question."""
 LOAD_NODE, EXAMPLE_NODE = "load", "example"
 """The two types that this node can have."""
 SUBSET_NODE = "subset"

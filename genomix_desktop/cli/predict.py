@@ -7,15 +7,16 @@ from pathlib import Path
 
 import click
 
-from ..api import Step, UserError, listing
+from ..api import Result, Step, UserError, listing
 from ..api.templates import LOAD_NODE
 from ..engine import project
 from ..engine.drafts import make_node
 from ..engine.layout import tidied
 from ..engine.pipeline import Wire, wired
 from ..engine.session import Session
+from ..export.folder import check_folder, clear_folder, write_folder
 from ..export.report import Report
-from .running import open_session, run_with_progress, write_results
+from .running import changed, open_session, wait_with_progress
 
 PREDICT_NODE = "predict"
 _FILE = click.Path(path_type=Path)
@@ -27,6 +28,7 @@ _FILE = click.Path(path_type=Path)
 @click.option("--data", "files", multiple=True, required=True, metavar="FILE...", help="New data.")
 @click.option("--out", type=_FILE, required=True, metavar="DIR", help="Where the results go.")
 @click.option("--model", metavar="NODE", help="The model's id; by default the project's result.")
+@click.option("--set", "changes", multiple=True, metavar="new.PARAM=VALUE", help="How to read it.")
 @click.option("--jobs", type=click.IntRange(1), help="How many cores to use; by default all.")
 def command(
     path: Path,
@@ -34,6 +36,7 @@ def command(
     files: tuple[str, ...],
     out: Path,
     model: str | None,
+    changes: tuple[str, ...],
     jobs: int | None,
 ) -> None:
     """Classify new samples, or place them in clusters, with a saved project."""
@@ -44,14 +47,19 @@ def command(
         session.set(opened.pipeline, dict(opened.shown))
         paths = [os.path.abspath(file) for file in (*files, *more)]
         id = _add_predict(session, _models(session, model, path.name), paths)
+        session.set(changed(session.pipeline, changes, session))
         session.raise_first_error()
-        run_with_progress(session, [id])
+        check_folder(session, out, [id])
+        session.run([id])
+        wait_with_progress(session)
+        if id not in session.results():
+            clear_folder(out, session.input_files)
         session.raise_first_error()
 
         # The project's own tables of samples would be mistaken for the predictions.
         report = Report.of(session, f"{path.stem}: new samples")
         report = replace(report, keys={id: report.keys[id]}, problems={})
-        write_results(report, out)
+        write_folder(report, out)
         result = session.results()[id]
         click.echo(result.finding)
         for note in result.notes:
@@ -111,4 +119,7 @@ def _add_predict(session: Session, models: Sequence[str], files: list[str]) -> s
 def _settings(origin: Step) -> dict[str, object]:
     """What the user had to say of the training data's values holds for the new data too."""
     kept = ("values", "bad_cells") if origin.spec.id == LOAD_NODE else ()
-    return {name: value for name, value in origin.params if name in kept}
+    settings = {name: value for name, value in origin.params if name in kept}
+    # A model of continuous values takes any numbers, so there is nothing to ask about them.
+    about = (origin.outputs.result() or Result()).about if origin.outputs else None
+    return settings | ({"values": "continuous"} if about and about.kind == "continuous" else {})

@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from ..api import LOADED, UserError, listing
-from ..api.templates import LOAD_NODE
+from ..api.templates import LOAD_NODE, RESULT
 from ..engine import project
 from ..engine.drafts import with_example, with_files, with_template
-from ..engine.pipeline import Pipeline
 from ..engine.session import Session
-from ..engine.settings import with_text, with_values
+from ..engine.settings import with_values
+from ..export.folder import check_folder, clear_folder, write_folder
 from ..export.report import Report
-from .running import open_session, run_with_progress, write_results
+from .running import changed, open_session, wait_with_progress
 
 _FILE = click.Path(path_type=Path)
 
@@ -54,34 +54,59 @@ def command(
     }
     if files:
         loading["files"] = [os.path.abspath(file) for file in files]
+    if save:
+        _check_save(save, out)
     with open_session(jobs or 0, cache=not no_cache) as session:
         session.scheduler = scheduler
         if what in session.registry.templates:
-            opened = _start_template(session, what, loading, changes, seed or 0)
+            opened = _start_template(session, what, loading, changes, seed or 0, out)
         else:
             opened = _start_project(session, Path(what), loading, changes, seed)
             if no_cache:
                 session.forget_results()
-        run_with_progress(session, draw=True)
+            _load(session, out)
+        check_folder(session, out, session.pipeline.nodes)
+        session.run()
+        wait_with_progress(session, draw=True)
         _write(session, out, save, opened, title=Path(what).stem)
         session.raise_first_error()
 
 
+def _check_save(path: Path, out: Path) -> None:
+    project.check_replaceable(path)
+    if not path.parent.is_dir() and not out.resolve().is_relative_to(path.parent.resolve()):
+        raise UserError(f"There is no folder {path.parent} to save {path.name} in. Make it first.")
+
+
+def _load(session: Session, out: Path) -> None:
+    """Reading comes before the last check of the folder, which must know the tables it gives."""
+    check_folder(session, out, ())
+    session.read_inputs()
+    wait_with_progress(session, draw=True)
+
+
 def _start_template(
-    session: Session, name: str, loading: dict[str, object], changes: tuple[str, ...], seed: int
+    session: Session,
+    name: str,
+    loading: dict[str, object],
+    changes: tuple[str, ...],
+    seed: int,
+    out: Path,
 ) -> project.Project:
     registry, template = session.registry, session.registry.templates[name]
     if loading and "files" not in loading:
         raise UserError(f"--{next(iter(loading))} describes your own data. Name it with --data.")
     pipeline = with_files(registry, loading) if loading else with_example(registry, template)
     early = tuple(change for change in changes if change.startswith(f"{LOADED}."))
-    session.set(_changed(replace(pipeline, seed=seed), early, session))
-    run_with_progress(session, draw=True)
+    session.set(changed(replace(pipeline, seed=seed), early, session))
+    _load(session, out)
+    if LOADED not in session.results():
+        clear_folder(out, session.input_files)
     session.raise_first_error()
     about = session.shown[LOADED].result.about
     assert about is not None
     session.set(
-        _changed(with_template(session.pipeline, template, about, registry), changes, session)
+        changed(with_template(session.pipeline, template, about, registry), changes, session)
     )
     return project.Project(session.pipeline)
 
@@ -111,32 +136,14 @@ def _start_project(
         pipeline = pipeline.put(with_values(loaders[0], registry.nodes[LOAD_NODE], loading))
     for warning in () if loading else opened.warnings:
         click.echo(f"Note: {warning}", err=True)
-    session.set(_changed(pipeline, changes, session), dict(opened.shown))
+    session.set(changed(pipeline, changes, session), dict(opened.shown))
     return opened
-
-
-def _changed(pipeline: Pipeline, changes: tuple[str, ...], session: Session) -> Pipeline:
-    for change in changes:
-        target, equals, text = change.partition("=")
-        id, dot, name = target.partition(".")
-        if not (equals and dot):
-            raise UserError(f"--set {change}: write it as NODE.PARAM=VALUE.")
-        node = pipeline.nodes.get(id)
-        if node is None or node.type not in session.registry.nodes:
-            raise UserError(
-                f"--set {change}: there is no node “{id}”, only {listing(pipeline.nodes, 40)}."
-            )
-        try:
-            pipeline = pipeline.put(with_text(node, session.registry.nodes[node.type], name, text))
-        except UserError as error:
-            raise UserError(f"--set {change}: {error}") from None
-    return pipeline
 
 
 def _write(
     session: Session, out: Path, save: Path | None, opened: project.Project, title: str
 ) -> None:
-    write_results(Report.of(session, title), out)
+    write_folder(Report.of(session, title), out)
     if save:
         snapshot = project.Project.of(session, opened.held, opened.file)
         for warning in project.save(
@@ -144,7 +151,7 @@ def _write(
         ):
             click.echo(f"Note: {warning}", err=True)
     for id, result in session.results().items():
-        if not session.pipeline.out_of(id):
+        if id == RESULT or not session.pipeline.out_of(id):
             click.echo(f"{id}: {result.finding}")
         for note in result.notes:
             click.echo(f"Note ({id}): {note}", err=True)

@@ -2,19 +2,20 @@
 
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
-from ..api import UserError
+from ..api import UserError, listing
+from ..engine.pipeline import Pipeline
 from ..engine.registry import discover
 from ..engine.session import Session
+from ..engine.settings import with_text
 from ..engine.store import Store
-from ..export.folder import write_folder
-from ..export.report import Report, drawing_ahead
+from ..export.report import drawing_ahead
 
 LONG_JOB = 0.3
 """Seconds. Drawing during a shorter job would hold up the next."""
@@ -30,15 +31,12 @@ def open_session(cores: int = 0, cache: bool = True) -> Iterator[Session]:
         yield session
 
 
-def run_with_progress(
-    session: Session, ids: Iterable[str] | None = None, draw: bool = False
-) -> None:
-    """Run to the end, with bars on a terminal. With `draw`, the report is begun meanwhile."""
+def wait_with_progress(session: Session, draw: bool = False) -> None:
+    """Wait for the end, with bars on a terminal. With `draw`, the report is begun meanwhile."""
     drawing = drawing_ahead(session)
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn()
     bars: dict[str, TaskID] = {}
-    session.run(ids)
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
@@ -59,8 +57,19 @@ def run_with_progress(
             session.rest()
 
 
-def write_results(report: Report, out: Path) -> None:
-    try:
-        write_folder(report, out)
-    except OSError as error:
-        raise UserError(f"Could not write to {out}: {error.strerror or error}.") from error
+def changed(pipeline: Pipeline, changes: tuple[str, ...], session: Session) -> Pipeline:
+    for change in changes:
+        target, equals, text = change.partition("=")
+        id, dot, name = target.partition(".")
+        if not (equals and dot):
+            raise UserError(f"--set {change}: write it as NODE.PARAM=VALUE.")
+        node = pipeline.nodes.get(id)
+        if node is None or node.type not in session.registry.nodes:
+            raise UserError(
+                f"--set {change}: there is no node “{id}”, only {listing(pipeline.nodes, 40)}."
+            )
+        try:
+            pipeline = pipeline.put(with_text(node, session.registry.nodes[node.type], name, text))
+        except UserError as error:
+            raise UserError(f"--set {change}: {error}") from None
+    return pipeline

@@ -80,6 +80,11 @@ def files_of(node: Placed, registry: Registry) -> dict[str, list[str]]:
     }
 
 
+def input_files(pipeline: Pipeline, registry: Registry) -> list[Path]:
+    fields = (files_of(node, registry) for node in pipeline.nodes.values())
+    return [Path(path) for each in fields for paths in each.values() for path in paths]
+
+
 def with_paths(pipeline: Pipeline, registry: Registry, change: Callable[[str], str]) -> Pipeline:
     """The pipeline with every file path changed."""
     for node in pipeline.nodes.values():

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
 
 import psutil
@@ -16,7 +17,7 @@ import psutil
 from ..api import Result, Step, UserError
 from .downloads import Downloads
 from .errands import run_errand
-from .inputs import Checksums
+from .inputs import Checksums, input_files
 from .jobs import Finished, Job
 from .pipeline import Pipeline, title_of
 from .places import cache_folder
@@ -90,6 +91,10 @@ class Session:
         """Busy with something other than jobs that are already being stopped."""
         return bool(self._wanted) or not all(job.cancelled for job in self.jobs)
 
+    @property
+    def input_files(self) -> list[Path]:
+        return input_files(self.pipeline, self.registry)
+
     def results(self) -> dict[str, Result]:
         """The results that belong to the pipeline as it stands, earliest node first."""
         statuses = {id: self.status(id) for id in self.pipeline.order()}
@@ -139,6 +144,11 @@ class Session:
         everything = (id for id in self.pipeline.nodes if not self._inside(id))
         self._wanted |= set(everything if ids is None else ids)
         self.poll()
+
+    def read_inputs(self) -> None:
+        """Run only the nodes that read data, which comes before any computing."""
+        specs = {id: self.registry.nodes.get(node.type) for id, node in self.pipeline.nodes.items()}
+        self.run(id for id, spec in specs.items() if spec and spec.quick and not spec.inputs)
 
     def run_quick(self, looked_at: str | None = None) -> None:
         """Run each quick node whose needs are quick too; a member, only if it is looked at."""

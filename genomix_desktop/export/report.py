@@ -37,6 +37,7 @@ class Report:
     """Where the store has each current result."""
     problems: Mapping[str, str]
     store: Store
+    inputs: tuple[Path, ...]
 
     @classmethod
     def of(cls, session: Session, title: str) -> "Report":
@@ -51,7 +52,8 @@ class Report:
             if not status.current and status.state != "ready"
         }
         titles = {id: title_of(node, session.registry) for id, node in pipeline.nodes.items()}
-        return cls(title, pipeline, titles, dict(session.plan.steps), keys, problems, session.store)
+        steps, inputs = dict(session.plan.steps), tuple(session.input_files)
+        return cls(title, pipeline, titles, steps, keys, problems, session.store, inputs)
 
     def results(self) -> dict[str, Result]:
         stored = {id: self.store[key].result() for id, key in self.keys.items()}

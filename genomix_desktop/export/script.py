@@ -1,5 +1,6 @@
 """A pipeline as a short Python script on `genomix_desktop.scripting`."""
 
+import filecmp
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from ..engine.inputs import relative_to, with_paths
 from ..engine.pipeline import Pipeline, Placed, new_node
 from ..engine.places import cache_folder
 from ..engine.registry import Registry
+from .ownership import foreign
 
 _HEAD = '''"""Made by Genomix Desktop. Run it with `python FILE.py [RESULTS FOLDER]`."""
 
@@ -33,8 +35,10 @@ def write_script(pipeline: Pipeline, registry: Registry, path: Path) -> None:
         file = Path(name)
         if file.is_relative_to(cache_folder("inputs")):
             copy = path.with_name(f"{path.stem}_data") / file.relative_to(cache_folder("inputs"))
+            if copy.exists() and not filecmp.cmp(file, copy, shallow=False):
+                raise foreign(copy, "Give the script another name.")
             copy.parent.mkdir(parents=True, exist_ok=True)
-            file = Path(shutil.copyfile(file, copy))
+            file = copy if copy.exists() else Path(shutil.copyfile(file, copy))
         return relative_to(file, path.parent)
 
     path.write_text(script_text(with_paths(pipeline, registry, place), registry), encoding="utf-8")

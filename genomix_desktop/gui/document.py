@@ -9,11 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ..api import About, Node, listing
-from ..engine.inputs import files_of, stamp
+from ..engine.inputs import stamp
 from ..engine.pipeline import Pipeline, title_of
 from ..engine.project import Held, Project
 from ..engine.recovery import Autosave, Unsaved
-from ..engine.registry import Registry
 from ..engine.session import QUICK_SECONDS, Session
 from .background import in_background
 from .widgets import literal
@@ -21,11 +20,6 @@ from .widgets import literal
 POLL_MS = 33
 QUICK_RUN_MS = 250
 AUTOSAVE_MS = 1000
-
-
-def input_files(pipeline: Pipeline, registry: Registry) -> list[Path]:
-    fields = (files_of(node, registry) for node in pipeline.nodes.values())
-    return [Path(path) for each in fields for paths in each.values() for path in paths]
 
 
 class _Edit(QUndoCommand):

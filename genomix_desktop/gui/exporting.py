@@ -14,6 +14,7 @@ from ..api import Plot, Table, UserError
 from ..engine import project
 from ..engine.errands import call
 from ..export.folder import file_name, write_folder
+from ..export.ownership import export_file, refuse_input
 from ..export.report import Report, write_report
 from ..export.script import write_script
 from ..export.style import FIGURE_SIZE
@@ -55,16 +56,12 @@ class Exporting(QObject):
             if path := self._where(
                 "Save the figure", f"{file_name(plot.title)}.{format}", FIGURE_KINDS[format]
             ):
-                self._write(
-                    path,
-                    partial(
-                        call, "genomix_desktop.export.figures:save_figure", plot, path, size, dpi
-                    ),
-                )
+                name = "genomix_desktop.export.figures:save_figure"
+                self._write(path, self._guarded(path, partial(call, name, plot, path, size, dpi)))
 
     def save_table(self, table: Table, name: str) -> None:
         if path := self._where("Save the table", file_name(name), "CSV (*.csv)", "Excel (*.xlsx)"):
-            self._write(path, partial(write_table, table, path))
+            self._write(path, self._guarded(path, partial(write_table, table, path)))
 
     def report(self) -> None:
         document = self._document
@@ -74,11 +71,8 @@ class Exporting(QObject):
                 document.told.emit(f"Saved {path.name}.")
                 QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
 
-            self._errand(
-                "Writing the report…",
-                partial(write_report, Report.of(document.session, document.name), path),
-                show,
-            )
+            work = partial(write_report, Report.of(document.session, document.name), path)
+            self._errand("Writing the report…", self._guarded(path, work), show)
 
     def all_results(self) -> None:
         if path := self._where(
@@ -96,10 +90,8 @@ class Exporting(QObject):
         if path := self._where(
             "Save the script", f"{file_name(document.name)}.py", "Python script (*.py)"
         ):
-            self._start(
-                partial(write_script, document.pipeline, document.registry, path),
-                lambda _: self._saved(path),
-            )
+            work = partial(write_script, document.pipeline, document.registry, path)
+            self._start(self._guarded(path, work), lambda _: self._saved(path))
 
     def pipeline_only(self) -> None:
         session, kind = (
@@ -112,10 +104,20 @@ class Exporting(QObject):
             kind,
         ):
             bare = project.without_data(session.pipeline, session.registry)
-            work = partial(
-                project.save, bare, path, session.registry, session.store, session.checksums
-            )
+            inputs = self._inputs
+
+            def work() -> None:
+                refuse_input(path, inputs, "Choose another name.")
+                project.save(bare, path, session.registry, session.store, session.checksums)
+
             self._start(work, lambda _: self._saved(path))
+
+    @property
+    def _inputs(self) -> list[Path]:
+        return [*self._document.session.input_files, *filter(None, [self._document.path])]
+
+    def _guarded(self, path: Path, write: Callable[[], object]) -> Callable[[], None]:
+        return partial(export_file, path, self._inputs, write)
 
     def _where(self, caption: str, name: str, *kinds: str) -> Path | None:
         path = ask_where(self._window, caption, (self._folder or self._files.folder) / name, kinds)

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ..api import UserError, listing
 from ..engine import project
+from ..engine.inputs import input_files
 from ..engine.pipeline import Pipeline
 from ..engine.places import cache_folder
 from ..engine.project import SUFFIX, Project
 from ..engine.recovery import Claim, Unsaved, abandoned
 from .background import patiently
-from .document import Document, input_files
+from .document import Document
 from .preferences import Preferences
 from .widgets import ask, enter_typing
 

@@ -2,7 +2,9 @@
 
 import csv
 import json
+import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -72,3 +74,30 @@ def test_plugins_lists_nodes_and_templates():
     listed = json.loads(genomix("plugins", "--json").stdout)
     assert listed["nodes"]["kmeans"]["params"]["clusters"] == 3
     assert "compare-classifiers" in listed["templates"]
+
+
+def test_an_input_in_the_output_folder_is_refused_before_any_computing(tmp_path):
+    (tmp_path / "data").mkdir()
+    table = write_table(tmp_path / "data" / "samples.csv")
+    before = table.read_bytes()
+    done = genomix("run", "find-subtypes", "--data", table, "--out", tmp_path)
+    assert done.returncode == 2 and "is an input" in done.stderr
+    assert [file.read_bytes() for file in tmp_path.rglob("*.*")] == [before]
+    assert len(list((Path(os.environ["GENOMIX_HOME"]) / "results").iterdir())) == 1
+
+
+def test_save_refuses_what_is_no_project_before_any_computing(refusal, tmp_path):
+    table = write_table(tmp_path / "table.csv")
+    options = ("run", "quick-clusters", "--data", table, "--out", tmp_path / "out", "--save")
+    assert "not a Genomix project" in refusal(*options, table)
+    assert "no folder" in refusal(*options, tmp_path / "absent" / "work.genomix")
+
+
+def test_the_verdict_is_printed_and_summarised_and_goes_when_a_rerun_fails(tmp_path):
+    table, out = write_table(tmp_path / "table.csv"), tmp_path / "out"
+    options = ("run", "find-subtypes", "--data", table, "--out", out, "--set", "result.rounds=2")
+    done, said = genomix(*options), summary(out)
+    assert f"result: {said['result']['finding']}" in done.stdout
+    assert said["result"]["tone"] == "good" and said["data"]["notes"] == []
+    assert genomix(*options, "--label", "mistyped").returncode == 2
+    assert not list(out.rglob("*.csv")) and not (out / "summary.json").exists()

@@ -2,6 +2,6 @@
 
 from .format import SUFFIX, Held, Project, without_data
 from .opening import load
-from .saving import save
+from .saving import check_replaceable, save
 
-__all__ = ["SUFFIX", "Held", "Project", "load", "save", "without_data"]
+__all__ = ["SUFFIX", "Held", "Project", "check_replaceable", "load", "save", "without_data"]

@@ -1,12 +1,13 @@
 """Writing a project file."""
 
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from ...api import UserError
 from ...api.versions import package_versions
 from ..atomic import replacing
-from ..inputs import Checksums, files_of, relative_to, with_paths
+from ..inputs import Checksums, input_files, relative_to, with_paths
 from ..registry import Registry
 from ..store import Store
 from . import format
@@ -23,10 +24,21 @@ LARGEST_PACKED = 20_000_000
 """Packing a larger file would make every save wait for a second or more."""
 
 
+def check_replaceable(path: Path) -> None:
+    """Only a project may give way to a project."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if MANIFEST in archive.namelist():
+            return
+    raise UserError(f"{path} is not a Genomix project, so it was kept. Choose another name.")
+
+
 def save(
     project: Project, path: Path, registry: Registry, store: Store, checksums: Checksums
 ) -> list[str]:
     """Write the project, and give any warnings."""
+    check_replaceable(path)
     inputs = {name: input for name, (input, _) in project.held.items()}
     members = {n: file for n, (input, file) in project.held.items() if input.kept == "embedded"}
     warnings = []
@@ -40,7 +52,7 @@ def save(
             warnings.append(f"{file.name} is no longer there, so the project only links to it.")
         if mark and file.stat().st_size <= format.LARGEST_EMBEDDED:
             # Only files that share a name need their folder's, which may be their sample's.
-            twins = len({other for other in every_path if Path(other).name == file.name}) > 1
+            twins = len({other for other in every_path if other.name == file.name}) > 1
             name = f"inputs/{mark[:16]}/{f'{file.parent.name}/' if twins else ''}{file.name}"
             members[name] = file
             inputs[name] = Input(kept="embedded", sha256=mark)
@@ -49,8 +61,7 @@ def save(
             inputs[name] = Input(kept="linked", sha256=mark)
         return name
 
-    fields = (files_of(node, registry) for node in project.pipeline.nodes.values())
-    every_path = [name for paths in fields for names in paths.values() for name in names]
+    every_path = input_files(project.pipeline, registry)
     try:
         pipeline = with_paths(project.pipeline, registry, keep)
         members |= _result_members(project, registry, store)
@@ -89,7 +100,6 @@ def _result_members(project: Project, registry: Registry, store: Store) -> dict[
             store.put(finished.key, finished.result)
         # All other data comes back from the input files and the recipe.
         with_data = spec is None or spec.network
-        for file in entry.folder.iterdir():
-            if file.name.startswith(("result.", "data.") if with_data else "result."):
-                members[f"results/{finished.key}/{file.name}"] = file
+        for file in entry.files(with_data):
+            members[f"results/{finished.key}/{file.name}"] = file
     return members
