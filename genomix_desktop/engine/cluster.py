@@ -91,7 +91,14 @@ class Cluster:
         It is a task, which outlives any worker: scattering fails if its receiver dies meanwhile.
         """
         if name not in self._sent:
-            self._sent[name] = self.client.submit(dict, read(), key=f"parcel-{uuid.uuid4().hex}")
+            try:
+                files = read()
+            except OSError as error:
+                raise ClusterFault(
+                    f"Could not read {error.filename}, to send it to the cluster: "
+                    f"{error.strerror}. Run again."
+                ) from error
+            self._sent[name] = self.client.submit(dict, files, key=f"parcel-{uuid.uuid4().hex}")
         return self._sent[name]
 
     def _connect(self, address: str) -> None:
@@ -111,8 +118,8 @@ class Cluster:
             self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             raise ClusterFault(
-                f"No Dask scheduler answers at {address}. Check that it is running, and that the "
-                f"address has the form tcp://host:8786; {_WITHOUT}"
+                f"No Dask scheduler answers at {address} ({error}). Check that it is running, "
+                f"and that the address has the form tcp://host:8786; {_WITHOUT}"
             ) from error
 
     def _advance(self, spread: "_Spread", wait: Callable[[str], None]) -> None:
@@ -123,7 +130,9 @@ class Cluster:
             spread.send(self._count_threads(wait))
             spread.receive()
         except Exception as error:
-            if self.client.status == "running" and not isinstance(error, OSError):
+            # Dask reports a broken connection as an OSError that names no file.
+            broken = isinstance(error, OSError) and not error.filename
+            if self.client.status == "running" and not broken:
                 raise ClusterFault(f"The cluster at {self.address} failed: {error}") from error
             raise ClusterFault(
                 f"The connection to the Dask scheduler at {self.address} was lost. "

@@ -94,7 +94,7 @@ class _Packer(pickle.Pickler):
 
     def _add_entry(self, entry: Entry) -> str:
         # The key alone is not enough: an entry can be empty now, and filled for the next map.
-        files = sorted(entry.folder.glob("*"))
+        files = entry.files()
         name = digest(str(entry.folder), [(f.name, f.stat().st_mtime_ns) for f in files])
         if files:
             self.parcels[name] = lambda: {file.name: file.read_bytes() for file in files}

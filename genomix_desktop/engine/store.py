@@ -34,6 +34,11 @@ class Entry:
     def has_data(self) -> bool:
         return (self.folder / "data.npz").exists()
 
+    def files(self, with_data: bool = True) -> list[Path]:
+        """Those of the result and the data. Pictures come and go beside them."""
+        names = ("result", "data") if with_data else ("result",)
+        return [file for name in names for file in sorted(self.folder.glob(f"{name}.*"))]
+
     def result(self) -> Result | None:
         result: Result | None = self._read("result", codec.read)
         if result is not None:
@@ -99,15 +104,14 @@ class Store:
         folder = Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=self.folder))
         try:
             yield folder
-            shutil.rmtree(self[key].folder, ignore_errors=True)
             try:
                 folder.rename(self[key].folder)
             except OSError:
-                # Another process got there first, or Windows keeps a mapped file; either is as
-                # good as this one. The archives come last, since they mark an entry as whole.
+                # What is there is as good, and another process may be reading it: only add to it.
+                # The archives come last, since they mark an entry as whole.
                 for file in sorted(folder.iterdir(), key=lambda file: file.suffix == ".npz"):
                     if not (self[key].folder / file.name).exists():
-                        file.rename(self[key].folder / file.name)
+                        file.replace(self[key].folder / file.name)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 

@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 import pytest
 
-from genomix_desktop.api import Context, Draft
+from genomix_desktop.api import Context, Draft, Result
 from genomix_desktop.engine import cluster as cluster_module
 from genomix_desktop.engine import project
 from genomix_desktop.engine.cluster import Cluster, ClusterFault
@@ -23,6 +23,7 @@ from genomix_desktop.engine.processes import JobSettings
 from genomix_desktop.engine.project.format import MANIFEST
 from genomix_desktop.engine.registry import discover
 from genomix_desktop.engine.settings import with_values
+from genomix_desktop.engine.store import Store
 from genomix_desktop.learning.perform import perform
 from tests.fixtures import cluster_probe
 from tests.support import finished, write_table
@@ -294,3 +295,17 @@ def test_large_arrays_and_pickles_become_parcels_and_come_back_the_same(layout, 
     assert back["names"] == value["names"]
     np.testing.assert_array_equal(back["array"], array)
     assert back["array"].flags.f_contiguous == array.flags.f_contiguous
+
+
+def test_a_picture_being_drawn_is_no_part_of_what_is_sent(tmp_path):
+    store = Store(tmp_path)
+    store.put("key", Result("found"))
+    (draft := store["key"].folder / ".picture.svg.part").touch()
+    (read,) = pack(store["key"]).parcels.values()
+    draft.unlink()
+    assert read().keys() == {"result.npz"}
+
+
+def test_a_file_that_cannot_be_sent_is_not_blamed_on_the_connection(tmp_path):
+    with pytest.raises(ClusterFault, match=r"Could not read .*gone"):
+        Cluster().parcel("name", (tmp_path / "gone").read_bytes)
