@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .classes import reads_as_control
 from .errors import UserError
 from .words import count, listing
 
@@ -39,17 +40,25 @@ KIND_NAMES: Mapping[Kind, str] = {
 }
 UNLABELLED = -1
 
-_READS_AS_CONTROL = re.compile(
-    r"(?<![a-z])(controls?|ctrl|normal|negative|neg|healthy|benign|untreated|wt|wild.?type|mock"
-    r"|vehicle|placebo|no|non|not|false|absent)(?![a-z])|^0(\.0)?$|-$",
-    re.IGNORECASE,
-)
-
 
 def natural_order(name: str) -> list[tuple[int, str]]:
     """A sort key that puts `chr2` before `chr10`."""
     parts = re.split(r"([0-9]+)", name)
     return [(int(part), part) if i % 2 else (0, part) for i, part in enumerate(parts)]
+
+
+def is_linear(values: Array) -> bool:
+    """Whether these are amounts, such as TPM or intensities, whose logarithm was not taken.
+
+    No logarithm, and no percentage, goes above 100; below that a long upper tail must show.
+    """
+    some = values[:, :: 1 + values.size // 1_000_000]
+    positive = some[some > 0]
+    if not positive.size or (some < 0).any():
+        return False
+    highest = positive.max()
+    tail = positive.mean() > 1.5 * np.median(positive) and highest > 10 * positive.mean()
+    return bool(highest > 100 or (highest > 25 and tail))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +134,7 @@ class Dataset:
         found = self.samples[self.label].dropna().unique()
         names = sorted(map(str, found), key=natural_order)
         if len(names) == 2:
-            names.sort(key=lambda n: (n == self.positive, not _READS_AS_CONTROL.search(n)))
+            names.sort(key=lambda n: (n == self.positive, -reads_as_control(n)))
         return tuple(names)
 
     @cached_property
@@ -178,6 +187,7 @@ class Dataset:
             features=len(self.features),
             missing=self.has_missing,
             negative=bool(numbers and np.fmin.reduce(self.values, axis=None) < 0),
+            linear=self.kind == "continuous" and is_linear(self.values),
             label=self.label,
             classes=dict(zip(self.classes, map(int, sizes), strict=True)),
             sample_columns=tuple(map(str, self.samples.columns)),
@@ -198,6 +208,8 @@ class About:
     classes: Mapping[str, int] = field(default_factory=dict)
     sample_columns: tuple[str, ...] = ()
     feature_columns: tuple[str, ...] = ()
+    linear: bool = False
+    """Continuous amounts that are not on a log scale; see `is_linear`."""
 
     @property
     def shape(self) -> str:

@@ -20,11 +20,11 @@ def command(file: Path, use: str | None, as_json: bool) -> None:
     """Say what a file holds, and how it would be read."""
     # This loads pandas, which `genomix --help` should not wait for.
     from ..learning.files.inspection import inspect
-    from ..learning.files.reading import Reading
+    from ..learning.files.reading import Options, Reading
 
     context = Context()
     context.readers = tuple(discover().readers.values())
-    facts = inspect(file, Reading(context), use or "")
+    facts = inspect(file, Reading(context, Options(only_looking=True)), use or "")
     click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts)))
 
 

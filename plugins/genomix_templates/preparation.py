@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 from genomix_desktop.api import LOADED, SEQUENCES, About, Draft
 
+FEWEST_GENES = 500
+"""So many amounts are expression; fewer may be measurements in all sorts of units."""
 MOST_GENES = 250_000
 """More counted features than this are windows of the genome, with a few reads each."""
 
@@ -25,6 +27,8 @@ def prepare(
     last = clean(draft, about)
     if about.kind == "counts":
         last = draft.add("normalise", "normalise_counts", {"method": normalisation}, data=last)
+    elif about.linear and about.features >= FEWEST_GENES:
+        last = draft.add("log", "log_transform", data=last)
     return last
 
 

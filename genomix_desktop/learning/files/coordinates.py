@@ -79,7 +79,7 @@ def from_ids(ids: list[str]) -> dict[str, Array]:
             quoting=3, skip_blank_lines=False,
         )  # fmt: skip
     start, end = (pd.to_numeric(table[i], errors="coerce").to_numpy(float) for i in (1, 2))
-    names = np.append(chromosomes(table[0].cat.categories.tolist()), np.array([None]))
+    names = np.append(chromosomes([*map(str, table[0].cat.categories)]), np.array([None]))
     return {
         "chromosome": names[np.where(np.isnan(start), -1, table[0].cat.codes)],
         "start": start,

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ...api import KIND_NAMES, SEQUENCES, Array, Kind, UserError, listing
+from .counts_or_not import counts_or_not
 from .orientation import share_of
 from .reading import Part, Reading
-from .titles import NORMALISED_WORD
 
 _SNP = re.compile(r"rs\d+|(?i:snp)|.*[:_][ACGT]+[:_/][ACGT]+$")
 _CPG = re.compile(r"cg\d{6}|ch\.")
@@ -74,24 +75,28 @@ def _judged(part: Part, low: float, high: float, reading: Reading) -> tuple[Kind
         return "proportions", "sites with values from 0 to 1"
     if share_of(names, _PROBE) > 0.5:
         return "continuous", "the features are array probes"
-    if NORMALISED_WORD.search(part.name):
-        if whole < 1:
-            return "continuous", "the file's name says that they are normalised"
-    elif re.search(r"(?i)methylated|(?<![a-z])meth(?![a-z])", part.name) and placed and whole == 1:
+    if whole == 1 and high > 2 and "end" in part.features and _are_sites(part.features):
         reading.note(
-            f"{part.name} seems to hold methylated reads, which mean little without the total "
-            "reads at each site. Add that file, and the two become proportions."
+            f"{part.name} holds reads at single sites. If they are methylated reads, they mean "
+            "little without the total reads: add that file, and the two become proportions."
         )
-        return "continuous", "methylated reads are not normalised as counts"
-    if whole == 1 and high > 2:
-        if width < 100 and (share_of(names, _WORDS) > 0.5 or high <= 10):
-            return "continuous", "whole numbers, but more like scores than reads"
-        return "counts", "whole numbers, none negative"
-    if whole > 0.5 and high > 1000 and width >= 100:
-        return "counts", "mostly whole numbers, as estimated counts are"
-    if width >= 100 and len(some) and high > max(1000, 100 * float(np.median(some))):
-        reading.note(
-            f"The values in {part.name} span orders of magnitude. If they are estimated counts, "
-            "say so under Values are; otherwise a logarithm usually helps."
+        return "continuous", "reads at single sites are not normalised as counts"
+    if high <= 100 and share_of(names, _CPG) > 0.5:
+        return "continuous", "methylation sites with values up to 100"
+    if width < 100 and (share_of(names, _WORDS) > 0.5 or high <= 10):
+        return "continuous", "more like scores or measurements than reads"
+    kind, why = counts_or_not(part.values)
+    if kind is None:
+        question = (
+            f"Are the values in {part.name} read counts? It is unclear: {why}. Set Values are to "
+            "counts if they are reads, or to continuous if they are concentrations or intensities "
+            "(--set data.values=counts; for genomix predict, new.values)."
         )
-    return "continuous", "not all are whole numbers" if whole < 1 else "they are 0 or 1"
+        if not reading.options.only_looking:
+            raise UserError(question)
+        reading.note(question)
+    return kind or "continuous", why
+
+
+def _are_sites(features: pd.DataFrame) -> bool:
+    return "start" in features and bool((features["end"] - features["start"]).max() <= 1)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...api import Dataset, UserError, count, listing
 from .cells import MISSING, TEXT, number, sort_of
+from .classes import as_classes, without_unknowns
 from .reading import Part, Reading
 from .sheets import TCGA_PATIENT
 from .titles import CLASS_WORD, COVARIATE_WORD, DIAGNOSTICS, ID_WORD, IDS, meaning
@@ -22,11 +23,13 @@ _NEVER_CHOSEN = re.compile(
 def as_dataset(part: Part, reading: Reading) -> Dataset:
     assert part.kind
     samples = _with_facts_in_ids(part.samples)
+    for name in samples.columns:
+        samples[name] = without_unknowns(samples[name])
     group = _group(samples, part.name, reading)
     label = _label(samples, group, part.name, reading)
     for name in samples.columns:
         if name == label:
-            samples[name] = _classes(samples[name], reading)
+            samples[name] = as_classes(samples[name], reading.note)
         elif name != group:
             samples[name] = _typed(name, samples[name])
     data = Dataset(part.values, samples, part.features, part.kind, label, group)
@@ -132,19 +135,6 @@ def _label(samples: pd.DataFrame, group: str | None, file: str, reading: Reading
         why = "“name_prefix” offers the beginnings of the samples' names"
     reading.decide("", "Label", NONE, why, "label")
     return None
-
-
-def _classes(column: pd.Series, reading: Reading) -> pd.Series:
-    """`1.0` is class `1`, and `Tumor` is `tumor`. `Aa` and `AA` stay apart."""
-    column = column.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
-    spellings: dict[str, str] = {}
-    for name in column.value_counts().index:
-        plain = " ".join(name.casefold().rstrip(".").split())
-        key = name if len(name) == 2 and plain != "no" else plain
-        if (usual := spellings.setdefault(key, name)) != name:
-            reading.note(f"In “{column.name}”, “{name}” was read as “{usual}”.")
-            column = column.replace(name, usual)
-    return column
 
 
 def _typed(name: str, column: pd.Series) -> pd.Series:

@@ -11,7 +11,8 @@ from .titles import COORDINATES, meaning
 
 FEATURE_NAME = re.compile(
     r"(ENS[A-Z]*[GTP]\d{6}|rs\d+|cg\d{6}|ILMN_|A_\d+_P|AFFX|[NX][MRP]_\d|FBgn|WBGene|AT\dG\d"
-    r"|Y[A-P][LR]\d{3}|LOC\d|chr\w+[:_.]\d|.*_at$|.*(firstorder|glcm|glrlm|_shape)_"
+    r"|Y[A-P][LR]\d{3}|LOC\d|chr\w+[:_.]\d|(\d\d?|[XY]):\d{3}|.*_at$"
+    r"|.*(firstorder|glcm|glrlm|_shape)_"
     r"|(?i:(hsa|mmu).(mir|let)|(gene|g|feat|feature|probe|snp|peak|otu|asv|protein)[ _.-]?\d))"
 )
 _SAMPLE_NAME = re.compile(

@@ -30,6 +30,8 @@ class Options:
     fewest_reads: int = 1
     bad_cells_missing: bool = False
     """Whether text among the measurements is read as missing, instead of being refused."""
+    only_looking: bool = False
+    """Nothing will be computed, so an open question is noted instead of stopping the reading."""
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,10 @@ class LoadParams(Params):
         "automatic", "Orientation", "Whether each row of the table is a sample, or each column."
     )
     values: Literal["automatic", Kind] = param(
-        "automatic", "Values are", "Only raw counts are filtered and normalised as counts."
+        "automatic",
+        "Values are",
+        "Only read counts are filtered and scaled to each sample's total. Concentrations, "
+        "percentages, intensities and TPM are continuous, even if they are whole.",
     )
     roles: tuple[ColumnRole, ...] = param(
         (), "Column roles", "What ranges of the table's columns hold. Later rows win."
@@ -103,7 +106,7 @@ LOAD = Node(
     "It works out how the files are laid out, shows each decision, and lets you change it.",
     code="genomix_io.load:run",
     params=LoadParams,
-    version=3,
+    version=4,
     category="Data",
     icon="file-import-outline",
     synonyms=(

@@ -7,14 +7,13 @@ import pandas as pd
 
 from genomix_desktop.api import Context, Dataset, Params, Result, Step, UserError, count, listing
 from genomix_desktop.learning.cohort import RELATED, keep_together, select_samples
+from genomix_desktop.learning.files.classes import FEW_CLASSES, as_classes
 
 from ..specs.labels import LabelParams
 from .matching import MOST_OFFERED, column_of
 from .wires import carried, set_aside, told
 
 NONE, CLUSTER = "none", "cluster"
-FEW_CLASSES = 10
-"""More classes than this must have two samples each, on average."""
 
 
 def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
@@ -28,7 +27,10 @@ def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
         )
     positive = params.positive or (before.positive if label == before.label else None)
     data = replace(before, label=label, group=group, positive=positive)
+    notes: list[str] = []
     if label and label != before.label:
+        classes = as_classes(data.samples[label], notes.append)
+        data = replace(data, samples=data.samples.assign(**{label: classes}))
         _check_classes(data)
     if params.positive and params.positive not in data.classes:
         raise UserError(
@@ -41,7 +43,7 @@ def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
         data = keep_together(data, [data.samples[name] for name in (group, RELATED) if name])
     columns = (*map(str, before.samples.columns), NONE)
     return replace(
-        told(finding, data),
+        told(finding, data, notes),
         summary=label or "no label",
         choices={"label": columns, "group": columns, "positive": data.classes[:MOST_OFFERED]},
         decided={
@@ -65,7 +67,7 @@ def _check_classes(data: Dataset) -> None:
     if len(data.classes) > max(FEW_CLASSES, known / 2):
         raise UserError(
             f"“{data.label}” has {len(data.classes):,} different values among {known:,} samples, "
-            "so it holds names or measurements. Choose a column of classes."
+            "so it holds names. Choose a column of classes."
         )
 
 

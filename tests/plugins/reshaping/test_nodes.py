@@ -201,7 +201,7 @@ def test_choose_label_sets_the_classes_that_later_steps_learn():
 
 
 def test_a_measurement_is_refused_as_a_label():
-    with pytest.raises(UserError, match="40 different values among 40 samples"):
+    with pytest.raises(UserError, match="a label must hold classes"):
         ran("choose_label", {"label": "age"}, data=with_columns(noise(0, 40, 2), age=range(40)))
 
 
