@@ -23,7 +23,7 @@ from genomix_desktop.api import (
     count,
     listing,
 )
-from genomix_desktop.learning.cohort import select_samples
+from genomix_desktop.api.data import is_linear
 from genomix_desktop.learning.counts import log_cpm
 from genomix_desktop.learning.differential import (
     Comparison,
@@ -56,26 +56,46 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
     data = everyone.data(step.source)
     _refuse_unfair(step, data)
     rows = _compared_rows(data, params.only)
-    if params.only:
-        data = replace(select_samples(data, rows), positive=params.only[-1])
-    else:
-        data = data.take(rows)
+    data = data.take(rows)
+    reference = data.classes.index(params.only[0]) if params.only else None
+    logged = data.kind == "continuous" and (
+        is_linear(data.values) if params.logarithm == "automatic" else params.logarithm == "yes"
+    )
+    if logged:
+        data = data.with_values(_log2(data.values), data.features, data.kind)
     pooled = _pool_relatives(data, families_of(everyone)[rows])
     special: dict[Kind, Test] = {"counts": params.count_test, "proportions": "moderated_arcsine"}
     test = special.get(data.kind, "moderated")
     context.progress(0, 1, f"testing {count(len(data.features), 'feature')}")
     found = compare(pooled.values, pooled.y, test, context, pooled.ids)
-    effect = effects(found, data, data.y)
+    effect = effects(found, data, data.y, reference, logged)
     result = _ranking(pooled, found, effect)
     if data.label in data.made_columns:
         return result
     notes = []
+    if params.only and params.only[0] == data.positive:
+        notes.append(
+            f"“{data.positive}” is the positive class, but the reference here, since it comes "
+            "first under Compare only."
+        )
     if len(pooled) < len(data):
         notes.append(
             f"Related samples of one class are no independent evidence, so the {len(data):,} "
             f"samples were pooled into {len(pooled):,}."
         )
-    return replace(_with_tests(result, pooled, found, effect, test, params.fdr), notes=tuple(notes))
+    result = _with_tests(result, pooled, found, effect, test, params.fdr)
+    if logged:
+        finding = f"{result.finding} The values were tested as their log2."
+        result = replace(result, finding=finding, figures={**result.figures, "logged": True})
+    return replace(result, notes=tuple(notes))
+
+
+def _log2(amounts: Array) -> Array:
+    """Where zero only means undetected, far below all else, it counts as half the lowest value."""
+    if (amounts < 0).any():
+        raise UserError("Negative values have no logarithm. Set Take logarithms to no.")
+    lowest = amounts.min(where=amounts > 0, initial=np.inf)
+    return np.asarray(np.log2(np.maximum(amounts, lowest / 2 if 2 < lowest < np.inf else 0) + 1))
 
 
 def _refuse_unfair(step: Step, data: Dataset) -> None:
@@ -121,8 +141,9 @@ def _ranking(data: Dataset, found: Comparison, effect: Effects) -> Result:
     table = {
         "feature": facts.index,
         **{str(name): column for name, column in facts.items()},
-        "difference" if found.sizes is None else "log2_fold_change": effect.size[order],
-        "higher_in": np.array(effect.highest.names)[effect.highest.codes[order]],
+        effect.column: effect.size[order],
+        "higher_in": np.array(effect.higher.names)[effect.higher.codes[order]],
+        **_against_reference(effect, order),
         **{f"mean in {name}": row[order] for name, row in zip(present, found.means, strict=True)},
     }
     best = order[np.isfinite(found.means[:, order]).any(axis=0)][:IN_HEAT_MAP]
@@ -149,6 +170,18 @@ def _ranking(data: Dataset, found: Comparison, effect: Effects) -> Result:
     )
 
 
+def _against_reference(effect: Effects, order: Array) -> dict[str, Array]:
+    """Of several classes: which one the difference is of, and each one's own."""
+    if len(effect.each) < 2:
+        return {}
+    names = [f"{name} against {effect.reference}" for name in effect.each]
+    sizes = (size[order] for size in effect.each.values())
+    return {
+        "comparison": np.array(names)[effect.which[order]],
+        **dict(zip(names, sizes, strict=True)),
+    }
+
+
 def _with_tests(
     ranking: Result, data: Dataset, found: Comparison, effect: Effects, test: Test, fdr: float
 ) -> Result:
@@ -159,12 +192,14 @@ def _with_tests(
         f"{passed.sum():,} of {count(len(passed), 'feature')} differ between {listing(present)} "
         f"at a false discovery rate of {fdr:g} ({TEST_NAMES[test]})."
     )
-    if len(present) == 2:
+    figures["reference"] = effect.reference
+    if len(present) > 2:
+        finding += f" Changes are against {effect.reference}."
+    else:
+        (other,) = effect.each
         up, down = (int((passed & side).sum()) for side in (effect.size > 0, effect.size < 0))
-        figures |= {"higher": up, "lower": down, "positive": present[1]}
-        finding += (
-            f" In {present[1]}, {up:,} are higher and {down:,} lower." if passed.any() else ""
-        )
+        figures |= {"higher": up, "lower": down, "positive": other}
+        finding += f" In {other}, {up:,} are higher and {down:,} lower." if passed.any() else ""
     if passed.any():
         finding += f" The clearest: {listing(names[order[passed[order]][:3]])}."
     columns = dict(ranking.tables["features"].columns)

@@ -5,13 +5,15 @@ import threading
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel
 
 from genomix_desktop.api import Result
 from genomix_desktop.engine.jobs import Finished
 from genomix_desktop.engine.pipeline import Pipeline, Placed
 from genomix_desktop.engine.project import Project
 from genomix_desktop.gui import background
+from genomix_desktop.gui.inspector.editors import Offers
+from genomix_desktop.gui.inspector.list_editors import SomeOf
 from tests.support import pipeline, write_table
 
 
@@ -103,3 +105,29 @@ def test_lasting_work_says_what_it_is_and_cannot_be_dismissed(user, monkeypatch)
     assert background.patiently(user.window, "Saving…", lambda: over.wait(20))
     timer.stop()
     assert seen[0] == ("Saving…", True) and QApplication.activeModalWidget() is None
+
+
+def test_no_export_replaces_an_input_or_the_open_project(user, table, picks, tmp_path):
+    user.drop_files(table)
+    user.settle()
+    user.window.files.save_to(saved := tmp_path / "work.genomix")
+    exporting, shown = user.window.exporting, user.session.status("data").result.tables["samples"]
+    for file, export in (
+        (table, lambda: exporting.save_table(shown, "samples")),
+        (saved, exporting.pipeline_only),
+    ):
+        before, told = picks(file).read_bytes(), user.will_answer("OK")
+        export()
+        user.until(lambda told=told: told and not exporting.pending)
+        assert "is an input" in told[0] and file.read_bytes() == before
+
+
+def test_classes_are_kept_in_the_order_of_their_ticks(qtbot):
+    editor, entered = SomeOf("Compare only"), []
+    qtbot.addWidget(editor)
+    editor.entered.connect(entered.append)
+    editor.display([], Offers(options=("a", "b", "c")))
+    boxes = editor.findChildren(QCheckBox)
+    for place in (2, 0, 1, 0):
+        boxes[place].click()
+    assert entered == [["c"], ["c", "a"], ["c", "a", "b"], ["c", "b"]]

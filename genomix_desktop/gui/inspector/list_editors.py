@@ -70,10 +70,15 @@ class SomeOf(_Rebuilt):
             return lines
         boxes = [QCheckBox(literal(spoken(o) if self._options else str(o))) for o in options]
 
+        chosen = list(value)
+
         def enter() -> None:
-            chosen = [option for option, box in zip(options, boxes, strict=True) if box.isChecked()]
-            self._last = (chosen, offers)
-            self.entered.emit(chosen)
+            ticked = [option for option, box in zip(options, boxes, strict=True) if box.isChecked()]
+            # Fixed options have an order of their own; classes go in the order of their ticks.
+            earlier = [] if self._options else [option for option in chosen if option in ticked]
+            chosen[:] = dict.fromkeys([*earlier, *ticked])
+            self._last = (list(chosen), offers)
+            self.entered.emit(list(chosen))
 
         for option, box in zip(options, boxes, strict=True):
             box.setChecked(option in value)

@@ -1,10 +1,12 @@
 """How large each difference is, and its picture beside how sure it is."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...api import Array, Axis, Dataset, Groups, Lines, Mark, Plot, Points, Text
+from ...api.classes import reads_as_control
 from .comparison import Comparison
 
 MOST_DRAWN = 20_000
@@ -14,28 +16,43 @@ SMALLEST_P = 1e-300
 
 @dataclass(frozen=True, eq=False)
 class Effects:
+    reference: str
+    each: Mapping[str, Array]
+    """Every other class's mean, less the reference's."""
+    which: Array
+    """For each feature, the place in `each` of the class that lies furthest from the reference."""
     size: Array
-    """Of two classes, the second minus the first; of more, the most distinct minus the rest."""
-    highest: Groups
-    """The class with the highest mean."""
-    title: str
+    """That class's difference."""
+    higher: Groups
+    """That class where the difference is positive, and otherwise the reference."""
+    logged: bool
+
+    @property
+    def column(self) -> str:
+        return "log2_fold_change" if self.logged else "difference"
+
+    @property
+    def title(self) -> str:
+        measure = "log2 fold change" if self.logged else "difference in means"
+        other = next(iter(self.each)) if len(self.each) == 1 else "the furthest class"
+        return f"{measure}, {other} against {self.reference}"
 
 
-def effects(found: Comparison, data: Dataset, y: Array) -> Effects:
+def effects(
+    found: Comparison, data: Dataset, y: Array, reference: int | None = None, logged: bool = False
+) -> Effects:
     """`y` holds the codes, among the data's classes, of the samples that were compared."""
-    codes, means = np.unique(y), found.means
-    known = np.isfinite(means)
-    filled, classes = np.where(known, means, 0), known.sum(axis=0)
-    rest = (filled.sum(axis=0) - filled) / np.maximum(classes - 1, 1)
-    gaps = np.where(known & (classes > 1), filled - rest, 0)
-    measure = "difference in means" if found.sizes is None else "log2 fold change"
-    if len(codes) == 2:
-        size, sides = gaps[1], f"{data.classes[codes[1]]} against {data.classes[codes[0]]}"
-    else:
-        size = np.take_along_axis(gaps, np.abs(gaps).argmax(axis=0)[None], axis=0)[0]
-        sides = "most distinct class against the rest"
-    highest = Groups.classes(data, codes[np.where(known, means, -np.inf).argmax(axis=0)])
-    return Effects(size, highest, f"{measure}, {sides}")
+    codes, names = np.unique(y), data.classes
+    if reference is None:
+        ranks = [(names[code] == data.positive, -reads_as_control(names[code])) for code in codes]
+        reference = int(codes[ranks.index(min(ranks))])
+    others = codes != reference
+    gaps = np.nan_to_num(found.means[others] - found.means[~others], posinf=0, neginf=0)
+    which = np.abs(gaps).argmax(axis=0)
+    size = np.take_along_axis(gaps, which[None], axis=0)[0]
+    higher = Groups.classes(data, np.where(size > 0, codes[others][which], reference))
+    each = {names[code]: gap for code, gap in zip(codes[others], gaps, strict=True)}
+    return Effects(names[reference], each, which, size, higher, logged or found.sizes is not None)
 
 
 def volcano_plot(found: Comparison, effect: Effects, passed: Array, names: Array) -> Plot:
@@ -44,8 +61,8 @@ def volcano_plot(found: Comparison, effect: Effects, passed: Array, names: Array
     half = MOST_DRAWN // 2
     drawn = np.concatenate([order[:half], order[half :: -(-len(order) // half)]])[::-1]
     groups = Groups(
-        np.where(passed, effect.highest.codes, -1)[drawn],
-        tuple(f"higher in {name}" for name in effect.highest.names),
+        np.where(passed, effect.higher.codes, -1)[drawn],
+        tuple(f"higher in {name}" for name in effect.higher.names),
         "not significant",
     )
     layers: list[Mark] = [

@@ -15,8 +15,16 @@ class DifferentialParams(Params):
     only: tuple[str, ...] = param(
         (),
         "Compare only",
-        "Two or more classes, the reference first. Left empty, all classes are compared at once.",
+        "Two or more classes; the first that you tick is the reference. Left empty, all are "
+        "compared at once, with the one that reads as a control as the reference.",
         editor="class",
+    )
+    logarithm: Literal["automatic", "yes", "no"] = param(
+        "automatic",
+        "Take logarithms",
+        "Amounts such as TPM and intensities are tested as log2(x + 1), since their noise grows "
+        "with their size. Automatic does so unless the values look logged or bounded already.",
+        advanced=True,
     )
     count_test: Literal["voom", "negative_binomial"] = param(
         "voom",
@@ -42,8 +50,9 @@ def _method(params: DifferentialParams, figures: Stored) -> str:
     if figures and "test" not in figures:
         return "Features were ranked by their difference between the clusters, without p-values."
     either = f"{tests[params.count_test]} (counts) or {tests['moderated']} (other values)"
+    logged = "Values were transformed as log2(x + 1). " if figures.get("logged") else ""
     return (
-        "Each feature was tested for a difference between the classes by "
+        f"{logged}Each feature was tested for a difference between the classes by "
         f"{tests.get(figures.get('test', ''), either)}, at a Benjamini-Hochberg false discovery "
         "rate of {fdr}."
     )
@@ -56,7 +65,7 @@ DIFFERENTIAL = Node(
     "many are tested. Give it raw counts rather than normalised ones, if you have them.",
     code="genomix_evaluation.differential:run",
     params=DifferentialParams,
-    version=2,
+    version=3,
     icon="volcano-outline",
     synonyms=(
         "differential expression",

@@ -169,3 +169,33 @@ def test_filter_controls_the_rate_within_each_chromosome():
     kept = result_of(node("differential_filter", data=data)).data
     assert list(kept.features.index) == list(p_values.index[expected])
     assert kept.kind == "counts"
+
+
+@pytest.mark.parametrize(
+    ("only", "reference"), [((), "vehicle"), (("low dose", "vehicle", "drug"), "low dose")]
+)
+def test_of_three_classes_sign_and_colour_both_go_by_the_reference(only, reference):
+    rng, names = np.random.default_rng(0), np.array(["drug", "low dose", "vehicle"])
+    means = rng.normal(0, 3, (3, 80))
+    data = Dataset.of(means[THREE] + rng.normal(0, 0.1, (38, 80)), names[THREE])
+    result = result_of(node("differential", {"only": only}, data=data))
+    table = features_of(result).loc[data.features.index]
+    gaps = means - means[names == reference]
+    furthest = gaps[np.abs(gaps).argmax(axis=0), np.arange(80)]
+    assert result.figures["reference"] == reference
+    assert np.abs(table["difference"]).to_numpy() == pytest.approx(np.abs(furthest), abs=0.2)
+    assert ((table["difference"] < 0) == (table["higher_in"] == reference)).all()
+    points = result.plots[0].layers[0]
+    for code in range(3):
+        assert len(set(np.sign(points.x[points.groups.codes == code]))) == 1
+
+
+def test_the_first_class_ticked_or_else_the_positive_class_sets_the_reference():
+    values = np.random.default_rng(0).normal(size=(38, 20)) + 5 * (THREE == 0)[:, None]
+    data = Dataset.of(values, np.array(["a", "b", "c"])[THREE])
+    for only, higher in ((("b", "a"), 20), (("a", "b"), 0)):
+        assert (
+            result_of(node("differential", {"only": only}, data=data)).figures["higher"] == higher
+        )
+    result = result_of(node("differential", data=replace(data, positive="a")))
+    assert result.figures["reference"] == "b"
