@@ -8,29 +8,13 @@ import math
 import numpy as np
 import pandas as pd
 
-from ..api import Array, Dataset
-from .linking import own_if_unknown
-from .relatives import ties_are_rare
+from ..api import Array
 from .replay import Training
 
 
 def families_of(training: Training) -> Array:
-    """Each training row's family, from 0 in order of appearance.
-
-    Rows of a narrow or discrete table are equal by chance, and that makes them no family here: a
-    thousand samples of two yes-or-no features would count as four.
-    """
-    families = training.relatives[training.rows]
-    origins = (training.cohort.line_up(step.data()) for step in training.cohort.origins)
-    if len(np.unique(families)) < len(families) and not any(map(ties_are_rare, origins)):
-        families = _patients(training.cohort.table)[training.rows]
-    return np.asarray(pd.factorize(families)[0])
-
-
-def _patients(table: Dataset) -> Array:
-    if table.group is None:
-        return np.arange(len(table))
-    return own_if_unknown(table.samples[table.group].factorize()[0])
+    """Each training row's family, from 0 in order of appearance."""
+    return np.asarray(pd.factorize(training.relatives[training.rows])[0])
 
 
 def bootstrap(families: Array, share: float, rng: np.random.Generator) -> Array:

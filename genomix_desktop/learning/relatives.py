@@ -13,7 +13,7 @@ from .similar_sequences import similar_pairs
 WORD_LENGTH = {"protein": 20, "dna": 60, "rna": 60}
 CHANCE_TIES = 0.05
 
-_MOST_COLUMNS = 20_000
+_FEW_COLUMNS, _MOST_COLUMNS = 3, 20_000
 
 
 def related_samples(cohort: Cohort) -> Array:
@@ -22,23 +22,33 @@ def related_samples(cohort: Cohort) -> Array:
     origins = [cohort.line_up(origin.data()) for origin in cohort.origins]
     patients = [table.samples[table.group].factorize()[0]] if table.group else []
     keys = [fingerprints([origins[i] for i in some]) for some in telling_sets(origins)]
-    return families([*keys, *map(own_if_unknown, patients)], origins)
+    return families([np.arange(len(table)), *keys, *map(own_if_unknown, patients)], origins)
 
 
 def telling_sets(origins: Sequence[Dataset]) -> list[list[int]]:
-    """The sets of origins in which equal rows mean one sample: all together, and each alone
-    unless it is so narrow or discrete that rows tie by chance."""
-    alone = [[i] for i, data in enumerate(origins) if len(origins) > 1 and ties_are_rare(data)]
-    return [list(range(len(origins))), *alone]
+    """The sets of origins in which equal rows mean one sample: each alone, or else all together.
+
+    Rows of a narrow or discrete table are equal by chance, and that makes them no family: a
+    thousand samples of two yes-or-no features would count as four.
+    """
+    alone = [[i] for i, data in enumerate(origins) if _ties_are_rare([data])]
+    together = len(origins) > 1 and not alone and _ties_are_rare(origins)
+    return [list(range(len(origins)))] if together else alone
 
 
-def ties_are_rare(data: Dataset) -> bool:
+def _ties_are_rare(origins: Sequence[Dataset]) -> bool:
     """Whether, with independent features, hardly any pair of rows would be equal."""
-    if data.kind in SEQUENCES:
+    if any(data.kind in SEQUENCES for data in origins):
         return True
-    pairs = len(data) ** 2 / 2
-    for column in data.values.T[:_MOST_COLUMNS]:
-        pairs *= ((np.unique(column, return_counts=True)[1] / len(data)) ** 2).sum()
+    columns = (column for data in origins for column in data.values.T[:_MOST_COLUMNS])
+    if 1 < sum(len(data.features) for data in origins) <= _FEW_COLUMNS:
+        # Copies would pass for chance ties, unless no value recurs among the distinct rows.
+        distinct = np.unique(np.hstack([data.values for data in origins]), axis=0)
+        if all(len(np.unique(column)) == len(distinct) > 4 for column in distinct.T):
+            return True
+    pairs = len(origins[0]) ** 2 / 2
+    for column in columns:
+        pairs *= ((np.unique(column, return_counts=True)[1] / len(column)) ** 2).sum()
         if pairs < CHANCE_TIES:
             return True
     return False

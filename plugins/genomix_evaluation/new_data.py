@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,10 +24,10 @@ from genomix_desktop.api.recipe import digest
 from genomix_desktop.learning.cohort import Cohort
 from genomix_desktop.learning.linking import own_if_unknown
 from genomix_desktop.learning.relatives import families, fingerprints, telling_sets
+from genomix_desktop.learning.replay import Training
 
+from .new_steps import after, prepared_ends, refuse_lost_steps
 from .stand_in import StandIn, near_copies, overlap, stand_in, upright
-
-TRANSPOSE_NODE = "transpose"
 
 
 @dataclass(eq=False)
@@ -38,34 +39,57 @@ class NewData:
     """The samples as they came: their ids and their columns."""
     parts: Mapping[str, StandIn]
     """By the key of the origin that each stands in for."""
-    skipped: tuple[str, ...]
-    """Steps that the user put before the new data. The model's own take their place."""
+    own_steps: tuple[str, ...]
+    """What was fitted on the new samples alone, before the model's own steps."""
+    as_loaded: Mapping[str, StandIn]
+    """Like `parts`, from before those steps, which would disguise a training sample."""
 
     @classmethod
     def of(
-        cls, wired: Sequence[Step], known: Cohort, used: Callable[[], Iterable[str]] = tuple
+        cls,
+        wired: Sequence[Step],
+        everyone: Training,
+        used: Callable[[], Iterable[str]] = tuple,
     ) -> "NewData":
-        new, parts = Cohort(wired), {}
-        offers, table = {step: new.line_up(step.data()) for step in new.origins}, new.table
+        known, new = everyone.cohort, Training.on(wired, everyone.context)
+        replayed = {step.key for chain in known.steps for step in chain.walk()}
+        apart = len(known.origins) > 1 or len(wired) > 1
+        ends = [end for step in wired for end in prepared_ends(step, replayed, apart)]
+        offers, table = {step: new.data(step) for step in ends}, new.cohort.table
+        parts, as_loaded, own_steps = {}, {}, list[Step]()
         for origin in known.origins:
             model = known.line_up(origin.data())
             fits = {step: overlap(data, model) for step, data in offers.items()}
             step = max(fits, key=fits.__getitem__)
-            _refuse_lost_steps(origin, step)
+            refuse_lost_steps(origin, step, replayed)
             data = offers.pop(step) if len(offers) > 1 else offers[step]
-            if len(new.origins) == 1 and (turned := upright(data, model)) is not data:
+            own = [each for each in step.walk() if isinstance(each.spec, Estimator)]
+            if len(ends) == 1 and not own and (turned := upright(data, model)) is not data:
                 data = table = turned
-            parts[origin.key] = stand_in(data, model, used)
-        steps = (s for last in wired for s in last.walk() if isinstance(s.spec, Estimator))
-        skipped = tuple(dict.fromkeys(step.title for step in steps))
-        return cls(digest("new", [step.key for step in wired]), table, parts, skipped)
+            with after(own):
+                parts[origin.key] = stand_in(data, model, used)
+            for source in (each for each in step.walk() if own and each.is_origin):
+                with suppress(UserError):  # Then it is of another kind, and holds no copies.
+                    as_loaded[origin.key] = stand_in(new.data(source), model, used)
+            own_steps += own
+        titles = tuple(dict.fromkeys(step.title for step in own_steps))
+        return cls(digest("new", [step.key for step in wired]), table, parts, titles, as_loaded)
 
     def like(self, origin: Step) -> Dataset:
         return self.parts[origin.key].data
 
     def take(self, rows: Array) -> "NewData":
-        parts = {key: replace(part, data=part.data.take(rows)) for key, part in self.parts.items()}
-        return NewData(digest(self.key, rows.tolist()), self.table.take(rows), parts, self.skipped)
+        parts, as_loaded = (
+            {key: replace(part, data=part.data.take(rows)) for key, part in each.items()}
+            for each in (self.parts, self.as_loaded)
+        )
+        key = digest(self.key, rows.tolist())
+        return NewData(key, self.table.take(rows), parts, self.own_steps, as_loaded)
+
+    @property
+    def preparation(self) -> str:
+        """A clause for the finding; empty if the new samples came raw."""
+        return f" (first put through {listing(self.own_steps)})" if self.own_steps else ""
 
     @property
     def absent(self) -> list[str]:
@@ -90,11 +114,6 @@ class NewData:
                 f"Far outside the training data in most features: {count(self.unlike, 'sample')}. "
                 "Check that the units and any logarithm are the same, or do not trust the result."
             )
-        if self.skipped:
-            notes.append(
-                f"The new data was taken from before {listing(self.skipped)}: "
-                "the model's own steps, as fitted on the training data, are applied instead."
-            )
         return notes
 
     def labelled_like(self, known: Dataset) -> Dataset:
@@ -111,23 +130,26 @@ class NewData:
 
     def twins(self, known: Cohort) -> Array:
         """For each new sample, a training row with the very same values, or -1."""
-        old, new = (fingerprints(side) for side in self._sides(known))
-        rows = {mark: row for row, mark in enumerate(old)}
+        sides = self._sides(known, self.parts)
+        old, new = (fingerprints(side) for side in sides)
+        rows = {mark: row for row, mark in enumerate(old)} if telling_sets(sides[0]) else {}
         named = {pair: row for row, pair in enumerate(zip(known.table.ids, old, strict=True))}
         pairs = zip(self.table.ids, new, strict=True)
         return np.array([named.get(pair, rows.get(pair[1], -1)) for pair in pairs])
 
     def relatives(self, known: Cohort) -> tuple[Array, Array]:
         """Family numbers of the training samples and of the new ones, in one numbering."""
-        old, new = self._sides(known)
-        keys = [
-            np.concatenate([fingerprints([side[i] for i in some]) for side in (old, new)])
-            for some in telling_sets(old)
-        ]
-        keys += [
-            own_if_unknown(np.append(np.arange(len(first)), near_copies(second, first)))
-            for first, second in zip(old, new, strict=True)
-        ]
+        keys = []
+        for parts in filter(None, (self.as_loaded, self.parts)):
+            old, new = self._sides(known, parts)
+            keys += [
+                np.concatenate([fingerprints([side[i] for i in some]) for side in (old, new)])
+                for some in telling_sets(old)
+            ]
+            keys += [
+                own_if_unknown(np.append(np.arange(len(first)), near_copies(second, first)))
+                for first, second in zip(old, new, strict=True)
+            ]
         if not (_only_numbered(self.table.ids) and _only_numbered(known.origins[0].data().ids)):
             keys.append(np.concatenate([known.table.ids, self.table.ids]))
         sides = (known.table, self.table), (self.table, known.table)
@@ -141,17 +163,19 @@ class NewData:
         numbers = families(keys, sequences)
         return numbers[: len(known.table)], numbers[len(known.table) :]
 
-    def _sides(self, known: Cohort) -> tuple[list[Dataset], list[Dataset]]:
+    @staticmethod
+    def _sides(known: Cohort, parts: Mapping[str, StandIn]) -> tuple[list[Dataset], list[Dataset]]:
         """The training samples and the new ones, on the features that both really have."""
 
         def shared(data: Dataset, origin: Step) -> Dataset:
-            kept = ~self.parts[origin.key].absent
+            kept = ~parts[origin.key].absent
             if kept.all():
                 return data
             return data.with_values(data.values[:, kept], data.features[kept], data.kind)
 
-        old = [shared(known.line_up(origin.data()), origin) for origin in known.origins]
-        return old, [shared(self.like(origin), origin) for origin in known.origins]
+        origins = [origin for origin in known.origins if origin.key in parts]
+        old = [shared(known.line_up(origin.data()), origin) for origin in origins]
+        return old, [shared(parts[origin.key].data, origin) for origin in origins]
 
 
 def _only_numbered(ids: Array) -> bool:
@@ -169,29 +193,3 @@ def _patients(table: Dataset, other: Dataset) -> "pd.Series[str]":
 def as_typed(column: "pd.Series[Any]") -> "pd.Series[str]":
     """Text, in which a number that was read as 1.0 is 1 again."""
     return column.astype("string").str.removesuffix(".0")
-
-
-def _refuse_lost_steps(origin: Step, new: Step) -> None:
-    """Replay starts at an origin, so what was done to the values before it cannot be redone."""
-
-    def changes(step: Step) -> list[Step]:
-        return [s for s in step.history() if isinstance(s.spec, Estimator) and not s.is_model]
-
-    def turned(step: Step) -> bool:
-        return sum(s.spec.id == TRANSPOSE_NODE for s in step.history()) % 2 == 1
-
-    if [s.spec.id for s in changes(origin)] == [s.spec.id for s in changes(new)]:
-        return
-    if changes(origin) and turned(origin) and not turned(new):
-        raise UserError(
-            "This model is of the genes or other features, which Transpose put in place of the "
-            "samples, so it cannot be applied to new samples. Use a model of the samples, without "
-            "Transpose. If Transpose only mends a table that was read sideways, move it straight "
-            "after the data is loaded."
-        )
-    late = origin if changes(origin) else new
-    raise UserError(
-        f"{listing(s.title for s in changes(late))} changed the values before {late.title}, "
-        f"so training data and new data cannot be treated alike. Move {late.title} earlier, "
-        "straight after the data is loaded."
-    )

@@ -36,7 +36,7 @@ def run(params: Params, step: Step, context: Context) -> Result:
         fitted = everyone.fit(_best(chains, everyone))
         new = NewData.of(
             step.sources,
-            everyone.cohort,
+            everyone,
             lambda: known_features(fitted.step, everyone).features.index,
         )
         twins = new.twins(everyone.cohort)
@@ -82,7 +82,8 @@ def _classified(fitted: Fitted, new: NewData) -> Result:
     columns |= {f"support for {c}": each for c, each in zip(known.classes, scores.T, strict=True)}
     sizes, groups = np.bincount(predicted, minlength=len(known.classes)), np.arange(scores.shape[1])
     return Result(
-        f"{fitted.step.title} predicts {known.label} for {count(len(ids), 'sample')}: "
+        f"{fitted.step.title} predicts {known.label} for {count(len(ids), 'sample')}"
+        f"{new.preparation}: "
         f"{_tallied(known.classes, sizes)}. Evaluate tells how often such predictions are right.",
         plots=(
             bar_chart(
@@ -109,7 +110,8 @@ def _placed(fitted: Fitted, new: NewData, twins: Array) -> Result:
     names = [f"cluster {code + 1}" if code >= 0 else "noise" for code in codes]
     sizes = (clusters[:, None] == codes).sum(axis=0)
     return Result(
-        f"{fitted.step.title} places {count(len(clusters), 'sample')}: {_tallied(names, sizes)}.",
+        f"{fitted.step.title} places {count(len(clusters), 'sample')}{new.preparation}: "
+        f"{_tallied(names, sizes)}.",
         plots=(
             bar_chart("New samples by cluster", names, sizes, "samples", Groups.clusters(codes)),
         ),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from genomix_desktop.api import SEQUENCES, Array, Dataset, Step, Transformer
-from genomix_desktop.learning.draws import one_of_each
+from genomix_desktop.learning.draws import families_of, one_of_each
 from genomix_desktop.learning.replay import Training
 
 
@@ -23,7 +23,7 @@ def tested_values(members: Sequence[Step], training: Training) -> Array | None:
     if not parts:
         return None
     # Replicates lie close together whether or not there are subtypes.
-    once = one_of_each(training.relatives[training.rows], training.context.rng("one of each"))
+    once = one_of_each(families_of(training), training.context.rng("one of each"))
     values = parts[0] if len(parts) == 1 else np.hstack(parts)
     return values if len(once) == len(values) else values[once]
 

@@ -36,7 +36,7 @@ class Splits:
 
 def make_splits(params: EvaluateParams, everyone: Training, test: Sequence[Step] = ()) -> Splits:
     if test:
-        splits = _separate(everyone, NewData.of(test, everyone.cohort))
+        splits = _separate(everyone, NewData.of(test, everyone))
     elif params.scheme == "marked_samples":
         splits = _marked(params, everyone)
     else:
@@ -165,7 +165,8 @@ def _separate(everyone: Training, new: NewData) -> Splits:
     fold = Fold(everyone.rows, np.arange(len(test)))
     tested = Tested(table.take(test), relatives[test], [fold])
     left_out = len(rows) - len(test)
-    return Splits("a separate test set", tested, (), new.take(test), left_out, notes + new.notes)
+    name = f"a separate test set{new.preparation}"
+    return Splits(name, tested, (), new.take(test), left_out, notes + new.notes)
 
 
 def _unrelated(

@@ -90,7 +90,7 @@ EVALUATE = Node(
     "search, is redone inside each fold. Wire in several to compare them.",
     code="genomix_evaluation.evaluate:run",
     params=EvaluateParams,
-    version=2,
+    version=3,
     icon="check-decagram-outline",
     synonyms=(
         "cross-validation",

@@ -3,9 +3,10 @@ from genomix_desktop.api import Node, Port
 PREDICT = Node(
     id="predict",
     title="Predict",
-    help="Applies a classifier or a clustering to new samples. Wire in the new data raw: features "
-    "are matched by name, and every step of the model is replayed. Of several classifiers, the "
-    "training samples choose one.",
+    help="Applies a classifier or a clustering to new samples. Features are matched by name, and "
+    "every step of the model is replayed. Steps on the new data's own wire come first, fitted on "
+    "it alone. Of several classifiers, the training samples choose one.",
+    version=2,
     code="genomix_evaluation.predict:run",
     icon="crystal-ball",
     synonyms=("apply", "new samples", "classify", "assign", "score", "diagnose"),

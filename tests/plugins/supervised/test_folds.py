@@ -68,5 +68,11 @@ def test_sequences_are_related_once_the_shorter_shares_a_quarter_of_its_words():
 
 
 def test_one_family_cannot_be_split():
+    data = with_column(Dataset.of(np.eye(8), [0, 1] * 4), "patient", ["p"] * 8, group="patient")
     with pytest.raises(UserError, match="only one group of related samples"):
-        make_folds(everyone(Dataset.of(np.ones((8, 2)), [0, 1] * 4)), 3)
+        make_folds(everyone(data), 3)
+
+
+def test_equal_genotypes_at_a_few_snps_make_no_family():
+    genotypes = np.random.default_rng(0).binomial(2, 0.3, (300, 3))
+    assert len(set(everyone(Dataset.of(genotypes, kind="genotypes")).relatives)) == 300

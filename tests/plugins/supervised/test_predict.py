@@ -41,8 +41,43 @@ def test_new_samples_go_through_the_recipe_as_it_was_fitted():
     reduced = node("pca", {"components": 3}, data=node("scale", data=data))
     model = node("knn", {"standardise": False}, data=reduced)
     peer = make_pipeline(StandardScaler(), PCA(3), KNeighborsClassifier()).fit(data.values, data.y)
-    for wired in new, node("scale", data=new):
-        assert support(predict(model, wired)) == approx(peer.predict_proba(new.values), abs=1e-6)
+    assert support(predict(model, new)) == approx(peer.predict_proba(new.values), abs=1e-6)
+    result = predict(model, node("scale", data=new))
+    alone = StandardScaler().fit_transform(new.values)
+    assert support(result) == approx(peer.predict_proba(alone), abs=1e-6)
+    assert "first put through Scale" in result.finding
+
+
+def test_a_step_that_the_model_shares_with_the_new_samples_is_applied_once():
+    data = shifted()
+    scaled = node("scale", data=replace(data, values=50 + 10 * data.values))
+    model = node("logistic", data=scaled)
+    assert support(predict(model, scaled)) == approx(fitted(model).scores(np.arange(60)))
+    with pytest.raises(UserError, match="replays Scale"):
+        predict(model, node("impute", data=scaled))
+
+
+def test_steps_on_the_test_wire_give_what_the_same_steps_done_outside_do():
+    model, new = node("logistic", data=shifted(gap=2)), renamed(shifted(gap=2, seed=1), "new")
+    raw = replace(new, values=2 ** (new.values + np.arange(6) * 3))
+    inside = node("scale", data=node("log_transform", {"offset": 0}, data=raw))
+    outside = replace(new, values=StandardScaler().fit_transform(new.values))
+    ours, theirs = (result_of(node("evaluate", models=[model], test=t)) for t in (inside, outside))
+    assert ours.figures["auc"] == approx(theirs.figures["auc"]) and ours.figures["auc"] > 0.9
+    assert ours.figures["accuracy"] == approx(theirs.figures["accuracy"])
+
+
+def test_the_test_wire_can_neither_use_its_labels_nor_disguise_training_samples():
+    data = shifted(features=20)
+    model = node("logistic", data=data)
+    chosen = node(
+        "select_features", {"by": "f_test", "keep": 15}, data=shifted(features=20, seed=1)
+    )
+    with pytest.raises(UserError, match="labels of the new samples"):
+        result_of(node("evaluate", models=[model], test=chosen))
+    disguised = node("scale", {"method": "min-max"}, data=renamed(data, "other"))
+    with pytest.raises(UserError, match="No fair score"):
+        result_of(node("evaluate", models=[model], test=disguised))
 
 
 @pytest.mark.parametrize("kind", ["counts", "dna"])
