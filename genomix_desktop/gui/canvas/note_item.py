@@ -60,5 +60,6 @@ class NoteItem(QGraphicsTextItem):
         painter.setPen(QPen(edge, 1))
         painter.setBrush(QColor(colours.doubt_tint))
         painter.drawRoundedRect(self.boundingRect().adjusted(1, 1, -1, -1), 7, 7)
-        option.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        hidden = QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus
+        option.state &= ~hidden  # type: ignore[attr-defined, unused-ignore]
         super().paint(painter, option, widget)  # type: ignore[arg-type]

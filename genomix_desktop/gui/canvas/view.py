@@ -342,7 +342,7 @@ class Canvas(QGraphicsView):
             self._reveal(id)
 
     def _pan(self, pixels: QPointF) -> None:
-        Panning(self, pixels / self.transform().m11()).move(QPointF())
+        Panning(self, pixels * (1 / self.transform().m11())).move(QPointF())
         self._fitted = False
 
     def _reveal(self, id: str) -> None:
