@@ -88,7 +88,10 @@ STUDIES = (
     Study("signal, 6/6", (6, 6), 200, gap=4),
     Study("signal, 30/30", (30, 30), 200, gap=2.5),
     Study("signal, 250/250", (250, 250), 200, gap=2.5),
-    Study("noise, 6/6", (6, 6), 200, "compare-classifiers"),
+    Study("noise, 6/6", (6, 6), 400, "knn"),
+    Study("noise, 6/6, 5 features", (6, 6), features=5),
+    Study("noise, 6/6", (6, 6), 300, "compare-classifiers"),
+    Study("noise, 30/30", (30, 30), 100, "compare-classifiers"),
 )
 
 

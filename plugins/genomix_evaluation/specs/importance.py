@@ -23,6 +23,7 @@ IMPORTANCE = Node(
     "among samples that it never saw.",
     code="genomix_evaluation.importance:run",
     params=ImportanceParams,
+    version=2,
     icon="sort-descending",
     synonyms=("permutation importance", "explain", "markers", "top genes", "rank features"),
     citations=(Citation("Random forests", "Breiman, L.", "Machine Learning", 2001),),
