@@ -12,7 +12,7 @@ from .engine.session import Session
 
 
 def compile_kernels(session: Session, aside: bool = False) -> None:
-    session.errand(partial(_rehearse_all, _with_kernels(session)), aside)
+    session.run_task(partial(_rehearse_all, _with_kernels(session)), aside)
     _receipt(session).touch()
 
 
@@ -24,8 +24,7 @@ def compile_once(session: Session) -> None:
 
 def _with_kernels(session: Session) -> list[Node]:
     specs = (spec for spec in session.registry.nodes.values() if spec.compiles_on)
-    # K-means first: most first runs reach it.
-    return sorted(specs, key=lambda spec: spec.id != "kmeans")
+    return sorted(specs, key=lambda spec: not spec.compiles_first)
 
 
 def _receipt(session: Session) -> Path:

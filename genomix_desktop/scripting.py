@@ -41,7 +41,7 @@ class Analysis(Draft):
             session.run()
             session.wait()
             if out is not None:
-                session.errand(
+                session.run_task(
                     partial(write_folder, Report.of(session, "Analysis"), Path(out).absolute())
                 )
             session.raise_first_error()

@@ -1,3 +1,4 @@
+import gzip
 import os
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, settings  # noqa: E402
 
 from genomix_desktop.engine.session import Session  # noqa: E402
 from genomix_desktop.engine.store import Store  # noqa: E402
+from genomix_desktop.stats.structure import test as structure  # noqa: E402
 from genomix_fetch.web import STAND_IN  # noqa: E402
 from tests import support  # noqa: E402
 from tests.plugins.fetch.server import serving  # noqa: E402
@@ -85,3 +87,25 @@ def make_session(warm_workers, tmp_path_factory):
 @pytest.fixture
 def session(make_session):
     return make_session()
+
+
+@pytest.fixture
+def few_nulls(monkeypatch):
+    """Just enough nulls to reach p = 0.05."""
+    monkeypatch.setattr(structure, "NULLS", 19)
+    monkeypatch.setattr(structure, "GRADIENT_NULLS", 19)
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes {name: text or bytes}, and gives the paths."""
+
+    def write(files):
+        files = files if isinstance(files, dict) else {"data.csv": files}
+        for name, content in files.items():
+            content = content.encode() if isinstance(content, str) else content
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_bytes(gzip.compress(content) if ".gz" in name else content)
+        return [tmp_path / name for name in files]
+
+    return write

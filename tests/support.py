@@ -62,6 +62,7 @@ def write_table(path, names=None, samples=30, features=12, seed=0):
 def context(seed=0):
     made = Context(seed)
     made.examples = tuple(registry().examples.values())
+    made.checks = tuple(registry().checks.values())
     return made
 
 

@@ -1,12 +1,35 @@
 """What a plugin imports. It loads neither pandas, scikit-learn, numba nor Qt."""
 
+from .checks import Check, Claim, Verdict
 from .context import Context
-from .data import KIND_NAMES, NUMBERS, SEQUENCES, UNLABELLED, About, Array, Dataset, Kind
+from .data import (
+    KIND_NAMES,
+    NUMBERS,
+    SEQUENCES,
+    About,
+    Dataset,
+    Kind,
+    Role,
+    is_linear,
+    natural_order,
+)
 from .errors import Cancelled, UserError
 from .hooks import hookimpl
-from .params import Choice, ClassifierParams, ClustererParams, Params, Range, Span, Value, param
-from .plots import Axis, Bars, Groups, Hotspots, Image, Lines, Mark, Plot, Points, Strip, Text
-from .recipe import Step
+from .outcomes import UNLABELLED, Array, Classes, Number, Outcome, Survival
+from .params import (
+    LABEL_SCORES,
+    Choice,
+    ClassifierParams,
+    ClustererParams,
+    ClusterScore,
+    Params,
+    Range,
+    Span,
+    Value,
+    param,
+)
+from .plots import Axis, Bars, Groups, Hotspots, Image, Ink, Lines, Mark, Plot, Points, Strip, Text
+from .recipe import Step, digest
 from .results import Config, Result, Table, Tone
 from .specs import (
     DATA,
@@ -14,21 +37,24 @@ from .specs import (
     Citation,
     Classifier,
     Clusterer,
+    Effect,
     Encoder,
     Estimator,
     Node,
     Optimizer,
     Port,
     Reader,
+    Stored,
     Transformer,
     collect,
 )
 from .templates import LOADED, Draft, Example, Start, Template
-from .words import count, listing
+from .words import count, duration, listing
 
 __all__ = [
     "DATA",
     "KIND_NAMES",
+    "LABEL_SCORES",
     "LOADED",
     "NUMBERS",
     "OPTIMIZER",
@@ -39,27 +65,35 @@ __all__ = [
     "Axis",
     "Bars",
     "Cancelled",
+    "Check",
     "Choice",
     "Citation",
+    "Claim",
+    "Classes",
     "Classifier",
     "ClassifierParams",
+    "ClusterScore",
     "Clusterer",
     "ClustererParams",
     "Config",
     "Context",
     "Dataset",
     "Draft",
+    "Effect",
     "Encoder",
     "Estimator",
     "Example",
     "Groups",
     "Hotspots",
     "Image",
+    "Ink",
     "Kind",
     "Lines",
     "Mark",
     "Node",
+    "Number",
     "Optimizer",
+    "Outcome",
     "Params",
     "Plot",
     "Points",
@@ -67,10 +101,13 @@ __all__ = [
     "Range",
     "Reader",
     "Result",
+    "Role",
     "Span",
     "Start",
     "Step",
+    "Stored",
     "Strip",
+    "Survival",
     "Table",
     "Template",
     "Text",
@@ -78,9 +115,14 @@ __all__ = [
     "Transformer",
     "UserError",
     "Value",
+    "Verdict",
     "collect",
     "count",
+    "digest",
+    "duration",
     "hookimpl",
+    "is_linear",
     "listing",
+    "natural_order",
     "param",
 ]

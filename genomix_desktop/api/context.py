@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .checks import Check
 from .errors import Cancelled
+from .names import Names, with_names
 from .recipe import digest
 from .results import Result
 from .specs import Reader
@@ -29,6 +31,8 @@ class Context:
         self.readers: tuple[Reader, ...] = ()
         """File formats that plugins add."""
         self.examples: tuple[Example, ...] = ()
+        self.checks: tuple[Check, ...] = ()
+        self.names: Names = {}
         self.cache: MutableMapping[Any, Any] = {}
         """For work worth sharing, under a key that spells out all it depends on. May forget."""
         self.cancelled = False
@@ -52,12 +56,12 @@ class Context:
         """Say how far the job is, such as `round 62 of 100`. Cheap, and it calls `check`."""
         self.check()
         if not self._quiet:
-            self._show_progress(done / total if total else 0.0, text)
+            self._show_progress(done / total if total else 0.0, with_names(text, self.names))
 
     def publish(self, live: Callable[[], Result]) -> None:
         """Offer results so far. `live` is called at most a few times a second."""
         if not self._quiet:
-            self._show_live(live)
+            self._show_live(lambda: with_names(live(), self.names))
 
     def stop_early(self) -> bool:
         """Whether the user asked to stop and keep the best so far, as a partial result."""

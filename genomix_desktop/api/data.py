@@ -6,16 +6,25 @@ pandas is imported inside functions only: the window reads these types and never
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .classes import reads_as_control
 from .errors import UserError
+from .outcomes import (
+    OUTCOME_NAMES,
+    UNLABELLED,
+    Array,
+    Classes,
+    Number,
+    Outcome,
+    OutcomeKind,
+    Survival,
+)
 from .words import count, listing
 
 if TYPE_CHECKING:
@@ -23,7 +32,6 @@ if TYPE_CHECKING:
 
     from .recipe import Step
 
-Array: TypeAlias = NDArray[Any]
 Kind: TypeAlias = Literal[
     "protein", "dna", "rna", "counts", "continuous", "genotypes", "proportions"
 ]
@@ -38,7 +46,7 @@ KIND_NAMES: Mapping[Kind, str] = {
     "genotypes": "genotypes",
     "proportions": "proportions",
 }
-UNLABELLED = -1
+Role: TypeAlias = Literal["subject", "batch", "covariate"]
 
 
 def natural_order(name: str) -> list[tuple[int, str]]:
@@ -77,7 +85,7 @@ class Dataset:
     label: str | None = None
     """The sample column that holds the classes. A sample without a value there is unlabelled."""
     group: str | None = None
-    """The sample column whose equal values (a patient) must share a fold."""
+    """The sample column of subjects: samples with one value there are not independent."""
     positive: str | None = None
     """The positive class, if the user named it."""
     seen: frozenset[str] = frozenset()
@@ -87,6 +95,14 @@ class Dataset:
     colour_order: tuple[str, ...] = ()
     """The classes as first loaded, so that each keeps its colour after a filter."""
     recipe: Step | None = field(default=None, repr=False)
+    reference: str | None = None
+    """The class that the others are compared with, if the user named it."""
+    response: tuple[str, ...] = ()
+    """In place of a label: one sample column of numbers, or a time and an event (1 or 0)."""
+    batches: tuple[str, ...] = ()
+    """Sample columns of technical facts, such as the run or the plate."""
+    covariates: tuple[str, ...] = ()
+    """Sample columns of biological facts, such as age or sex."""
 
     def __post_init__(self) -> None:
         if self.values.shape != (len(self.samples), len(self.features)):
@@ -134,8 +150,27 @@ class Dataset:
         found = self.samples[self.label].dropna().unique()
         names = sorted(map(str, found), key=natural_order)
         if len(names) == 2:
-            names.sort(key=lambda n: (n == self.positive, -reads_as_control(n)))
+            names.sort(key=self._as_reference)
         return tuple(names)
+
+    def _as_reference(self, name: str) -> tuple[bool, bool, int]:
+        return name != self.reference, name == self.positive, -reads_as_control(name)
+
+    def reference_among(self, codes: Iterable[int]) -> int:
+        """The one that the user named, or else the one that reads most like a control."""
+        return min(codes, key=lambda code: self._as_reference(self.classes[code]))
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        """Without a label or a response, it is classes of which no sample has one."""
+        if not self.response:
+            return Classes((self.label,) if self.label else (), self.y)
+        y = self.samples[list(self.response)].to_numpy(float, na_value=np.nan)
+        return Survival(self.response, y) if y.shape[1] == 2 else Number(self.response, y[:, 0])
+
+    def columns_with(self, role: Role) -> tuple[str, ...]:
+        subjects = (self.group,) if self.group else ()
+        return {"subject": subjects, "batch": self.batches, "covariate": self.covariates}[role]
 
     @cached_property
     def y(self) -> Array:
@@ -166,6 +201,15 @@ class Dataset:
         changed = replace(self, values=values, features=features, kind=kind, recipe=recipe)
         changed.__dict__.update(classes=self.classes, y=self.y)
         return changed
+
+    def need_outcome(self, who: str, kinds: Sequence[OutcomeKind]) -> Outcome:
+        outcome = self.outcome
+        if outcome.kind not in kinds or not (outcome.columns or "classes" in kinds):
+            wanted = " or ".join(OUTCOME_NAMES[kind] for kind in kinds)
+            raise UserError(f"{who} needs {wanted} as the outcome. Set that with Choose label.")
+        if outcome.kind == "classes":
+            self.need_labels(who)
+        return outcome
 
     def need_labels(self, who: str) -> None:
         if self.label is None:

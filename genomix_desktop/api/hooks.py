@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pluggy
 
+from .checks import Check
 from .specs import Node, Reader
 from .templates import Start, Template
 
@@ -15,6 +16,18 @@ _hookspec = pluggy.HookspecMarker(GROUP)
 @_hookspec
 def genomix_nodes() -> Iterable[Node]:
     """Encoders, transformers, clusterers, optimizers, classifiers and other nodes."""
+    return ()
+
+
+@_hookspec
+def genomix_port_kinds() -> Iterable[str]:
+    """Further kinds of port, such as `gene_sets`. What travels there is the giver's `Result`."""
+    return ()
+
+
+@_hookspec
+def genomix_checks() -> Iterable[Check]:
+    """Checks for every result that makes a claim."""
     return ()
 
 

@@ -13,7 +13,9 @@ from pydantic.fields import FieldInfo
 from .words import in_sentence
 
 Value: TypeAlias = bool | int | float | str | None
-Editor: TypeAlias = Literal["file", "sample_column", "feature_column", "class", "text", "choice"]
+EditorKind: TypeAlias = Literal[
+    "file", "sample_column", "feature_column", "class", "text", "choice"
+]
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,8 @@ class Hints:
     span: Span | None = None
     searched: bool = False
     advanced: bool = False
-    editor: Editor | None = None
+    editor: EditorKind | None = None
     when: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
-    added_later: bool = False
 
 
 def param(
@@ -66,9 +67,8 @@ def param(
     span: Span | None = None,
     searched: bool = False,
     advanced: bool = False,
-    editor: Editor | None = None,
+    editor: EditorKind | None = None,
     when: Mapping[str, tuple[Value, ...]] | None = None,
-    added_later: bool = False,
     **limits: Any,
 ) -> Any:
     """Declare a field. `limits` are pydantic's: `ge`, `gt`, `le`, `lt`.
@@ -79,12 +79,10 @@ def param(
     editor: what a text field, or a tuple of texts, holds. Files are hashed and saved with the
         project; `choice` takes its options from the node's last `Result.choices`.
     when: the field matters only while other fields have one of these values.
-    added_later: the node was released without this field, and the default does what it did then.
-        Saved results stay current, since the field is in the key only once it is changed.
     """
     info = Field(default, title=title, description=help, **limits)
     assert isinstance(info, FieldInfo)
-    info.metadata.append(Hints(span, searched, advanced, editor, when or {}, added_later))
+    info.metadata.append(Hints(span, searched, advanced, editor, when or {}))
     return info
 
 
@@ -112,17 +110,13 @@ class Params(BaseModel):
     def file_fields(cls) -> list[str]:
         return [name for name in cls.model_fields if cls.hints(name).editor == "file"]
 
-    @classmethod
-    @cache
-    def _defaults_added_later(cls) -> dict[str, object]:
-        fields = cls.model_fields.items()
-        return {name: info.default for name, info in fields if cls.hints(name).added_later}
-
     def for_key(self) -> dict[str, Any]:
-        """The values that a cache key holds. A file counts by its contents instead."""
-        defaults = self._defaults_added_later().items()
-        unchanged = (name for name, default in defaults if getattr(self, name) == default)
-        return self.model_dump(mode="json", exclude={*self.file_fields(), *unchanged})
+        """The values that a result's key holds. A file counts by its contents instead.
+
+        Defaults are left out, so that a new setting outdates nothing. To change a default, raise
+        the node's version.
+        """
+        return self.model_dump(mode="json", exclude={*self.file_fields()}, exclude_defaults=True)
 
     def arguments(self) -> dict[str, Any]:
         """The fields that the node's code takes as keywords."""

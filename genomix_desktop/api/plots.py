@@ -9,7 +9,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from .data import Array, Dataset, natural_order
+from .data import Dataset, natural_order
+from .outcomes import Array
 
 Ink: TypeAlias = Literal["accent", "strong", "muted"]
 """The colour of a mark without groups. The theme decides what each looks like."""

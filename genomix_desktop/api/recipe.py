@@ -10,9 +10,10 @@ from functools import cached_property
 from typing import Protocol
 
 from .data import Dataset
+from .names import Names, placeholder
 from .params import LABEL_SCORES, Params, Span
 from .results import Config, Result
-from .specs import Clusterer, Estimator, Node, Transformer
+from .specs import PORT_KINDS, Clusterer, Estimator, Node, Transformer
 
 
 def digest(*parts: object) -> str:
@@ -43,12 +44,18 @@ class Step:
     salt: str = ""
     """Stands in the key for what the parameters do not spell out: file contents and the seed."""
     outputs: Outputs | None = None
-    key_ending: str = ""
-    """Replaces the end of the key, to tell one download from another of the same request."""
+    content: str = ""
+    """Of a source that has run: a checksum of its data, which later keys hold in its stead."""
+    placeholder: str = ""
+    """While a job runs, what stands for a model's name; see `names.py`."""
 
     @property
     def title(self) -> str:
-        return self.name or self.spec.title
+        return self.called(self.spec.title)
+
+    def called(self, default: str) -> str:
+        """The name that the user gave the node, or else this one."""
+        return placeholder(self.placeholder, default) if self.placeholder else self.name or default
 
     @property
     def sources(self) -> tuple[Step, ...]:
@@ -77,6 +84,16 @@ class Step:
         return not isinstance(self.spec, Estimator) and self.spec.lineage == "origin"
 
     @property
+    def is_source(self) -> bool:
+        """Whether its data comes from outside the pipeline: a file, a service or a simulation."""
+        return self.is_origin and self.spec.gives == "data" and not self.wired
+
+    @property
+    def extras(self) -> tuple[Step, ...]:
+        """The steps on ports of a plugin's own kinds. They run once, and are never replayed."""
+        return tuple(step for step in self.wired if step.spec.gives not in PORT_KINDS)
+
+    @property
     def brings_samples(self) -> bool:
         """Whether its sample table is its own, rather than its input's."""
         plain = not isinstance(self.spec, Estimator)
@@ -93,7 +110,7 @@ class Step:
             while step.spec.gives != "data":
                 step = step.feeders[0]
             return (step,)
-        return tuple(step for step in self.wired if step.spec.gives != "optimizer")
+        return tuple(step for step in self.wired if step.spec.gives == "data" or step.is_model)
 
     def walk(self, through: Callable[[Step], tuple[Step, ...]] | None = None) -> Iterator[Step]:
         """This step and all before it, each once, earliest first."""
@@ -154,34 +171,94 @@ class Step:
         return takes_models or self.optimizer is not None or self.spec.gives is None
 
     @cached_property
-    def key(self) -> str:
-        """Equal keys mean equal results. A range counts only where something can search it."""
-        values = self.params.for_key()
-        inputs = {port: [s.key for s in wired] for port, wired in self.inputs.items() if wired}
-        # Results call the models that they compare, and the data sets that they stack, by name.
-        stacks = self.is_origin and len(self.wired) > 1
-        names = [step.title for step in self.wired if step.is_model or stacks]
+    def request(self) -> str:
+        """All that the node is asked to do. A range counts only where something can search it."""
+        inputs = {
+            port: [step.content or step.key for step in wired]
+            for port, wired in self.inputs.items()
+            if wired
+        }
+        # Data sets that are stacked are told apart by their names, in a sample column.
+        stacks = self.is_origin and self.spec.gives == "data" and len(self.wired) > 1
+        names = [step.name for step in self.wired if stacks]
         ranges = [(s.node, s.ranges) for s in self.history() if s.ranges] if self.may_search else []
-        key = digest(self.spec.id, self.spec.version, values, self.salt, inputs, names, ranges)
-        return key[: len(key) - len(self.key_ending)] + self.key_ending
+        values = self.params.for_key()
+        return digest(self.spec.id, self.spec.version, values, self.salt, inputs, names, ranges)
+
+    @cached_property
+    def key(self) -> str:
+        """Equal keys mean equal results. One request can bring other data another day."""
+        return f"{self.request}-{self.content}" if self.content else self.request
+
+    @cached_property
+    def placeholders(self) -> dict[Step, str]:
+        """An id for each model in its history, which no renaming changes."""
+        models = [step for step in self.history() if step.is_model]
+        keys = [step.key for step in models]
+        return {s: f"{s.key[:10]}{keys[:i].count(s.key):x}" for i, s in enumerate(models)}
+
+    @property
+    def names(self) -> Names:
+        return {id: (step.name, step.node) for step, id in self.placeholders.items()}
+
+    def rebuilt(
+        self, change: Callable[[Step, Step], Step], enter: Callable[[Step], bool] = lambda _: True
+    ) -> Step:
+        """The recipe with `change(step, copy)` for each step. The copy has the changed inputs."""
+        made: dict[Step, Step] = {}
+        for step in self.walk(lambda step: step.wired if enter(step) else ()):
+            inputs = {p: tuple(made.get(s, s) for s in wired) for p, wired in step.inputs.items()}
+            made[step] = change(
+                step, step if inputs == step.inputs else replace(step, inputs=inputs)
+            )
+        return made[self]
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The sample columns that the spec names."""
+        columns = self.spec.columns
+        return tuple(columns(self.params) if callable(columns) else columns)
+
+    def columns_in(self, data: Dataset) -> tuple[str, ...]:
+        """Those, and the ones that have a role which it asks for."""
+        roles = self.spec.roles if isinstance(self.spec, Estimator) else ()
+        return tuple(
+            dict.fromkeys([*self.columns, *(c for r in roles for c in data.columns_with(r))])
+        )
+
+    @cached_property
+    def reads_columns(self) -> bool:
+        return bool(self.columns or (isinstance(self.spec, Estimator) and self.spec.roles))
+
+    @cached_property
+    def reads_table(self) -> bool:
+        """Whether its fit is given the whole sample table."""
+        return isinstance(self.spec, Estimator) and "samples" in self.spec.needs
 
     @cached_property
     def fits_labels(self) -> bool:
-        """Whether this step's own fit is given the labels."""
+        """Whether this step's own fit is given the outcome."""
         if not isinstance(self.spec, Estimator):
             return False
         uses = self.spec.uses_labels
         return uses(self.params) if callable(uses) else uses
 
     @cached_property
-    def sees_labels(self) -> bool:
-        """Whether this step, its search or a replayed step before it looks at the labels."""
-        guided = (
-            isinstance(self.spec, Clusterer)
-            and self.optimizer is not None
-            and (getattr(self.params, "score", "") in LABEL_SCORES or "score" in self.ranges)
-        )
-        return guided or self.fits_labels or any(step.sees_labels for step in self.feeders)
+    def sees_outcome(self) -> bool:
+        """Whether this step's own fit, or its search, looks at the outcome."""
+        searched = isinstance(self.spec, Clusterer) and self.optimizer is not None
+        guided = getattr(self.params, "score", "") in LABEL_SCORES or "score" in self.ranges
+        return self.fits_labels or (searched and guided)
+
+    @cached_property
+    def sees_samples(self) -> bool:
+        """Whether this step itself looks at the outcome, or at any other sample column."""
+        return self.sees_outcome or self.reads_columns or self.reads_table
+
+    @cached_property
+    def supervised(self) -> bool:
+        """Whether it, or a replayed step before it, does."""
+        return self.sees_samples or any(step.supervised for step in self.feeders)
 
     @cached_property
     def learns(self) -> bool:

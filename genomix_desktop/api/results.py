@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .data import About, Array, Dataset
+from .data import About, Dataset
+from .names import Names
+from .outcomes import Array
 from .params import Value
 from .plots import Plot
 
@@ -69,6 +71,10 @@ class Result:
     """For each parameter left on automatic, what was worked out. The form shows it."""
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The options of each parameter whose editor is `choice`."""
+    fingerprint: str = ""
+    """Of an origin: a checksum of whatever later nodes can read of it besides its data."""
+    names: Names = field(default_factory=dict)
+    """What its models were called; filled in by the engine."""
     about: About | None = None
     """Filled in by the engine, from `data`."""
     versions: Mapping[str, str] = field(default_factory=dict)

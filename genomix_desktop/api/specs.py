@@ -7,16 +7,23 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from .data import NUMBERS, SEQUENCES, Kind
+from .checks import Claim
+from .data import NUMBERS, SEQUENCES, Kind, Role
+from .outcomes import OutcomeKind
 from .params import ClassifierParams, ClustererParams, Params
 
-Carries: TypeAlias = Literal["data", "clustering", "classifier", "optimizer"]
+Carries: TypeAlias = str
+"""A kind of port: one of `PORT_KINDS`, or one that a plugin adds."""
+PORT_KINDS = ("data", "clustering", "classifier", "optimizer")
 Category: TypeAlias = Literal[
     "Data", "Encoders", "Prepare", "Clusterers", "Optimizers", "Classifiers", "Evaluate"
 ]
-Need: TypeAlias = Literal["features", "samples", "context", "memo", "sample_weight"]
+Need: TypeAlias = Literal["features", "ids", "samples", "context", "memo", "sample_weight"]
+Effect: TypeAlias = Literal["keeps", "selects", "mixes"]
+Duty: TypeAlias = Literal["files", "example", "selection", "prediction"]
 Stored: TypeAlias = Mapping[str, Any]
 """A node's parameters as JSON."""
 
@@ -80,11 +87,22 @@ class Node:
     rows: the values pass through, and only the sample table or the choice of rows changes.
     join: the inputs' features stand side by side, on the samples that all of them have.
     """
+    columns: tuple[str, ...] | Callable[[Any], tuple[str, ...]] = ()
+    """The sample columns that it reads, or a function of the parameters that names them. An
+    estimator gets just those, as `columns=` in `fit` and in `transform`. What they shaped is then
+    compared with them only on held-out samples, or not at all."""
+    claim: Claim | None = None
+    """What its result asserts, and so which checks it must pass."""
+    duty: Duty | None = None
+    """The application makes this node for dropped `files`, a template's `example`, a `selection`
+    of samples, or the command for `prediction`."""
     quick: bool = False
     """Reruns by itself after an edit, as long as it proves quick."""
     compiles_on: Kind | None = None
     """If it has numba kernels, a kind of data that reaches them. The window then runs it once on a
     tiny sample, in the background, so that no real run waits for the compiler."""
+    compiles_first: bool = False
+    """Most first runs reach its kernels."""
     searches_members: bool = False
     """It searches the ranges of the chains wired to it, even those with no optimizer."""
     network: bool = False
@@ -102,16 +120,21 @@ class Estimator(Node):
     """A node whose code, called with the parameters as keywords, is a scikit-learn estimator.
 
     If the node has a port of clusterers or classifiers, its estimator works on chains instead of
-    arrays: `fit(step, training)`, `predict(batch)`, `predict_proba(batch)`.
+    arrays: `fit(step, training)`, `predict(rows)`, `predict_proba(rows)`.
     """
 
     accepts: tuple[Kind, ...] = NUMBERS
     allows_missing: bool = False
     uses_labels: bool | Callable[[Any], bool] = False
-    """Whether `fit` gets the labels, or a function of the parameters that says so."""
+    """Whether `fit` gets the outcome as `y`, or a function of the parameters that says so."""
+    outcomes: tuple[OutcomeKind, ...] = ("classes",)
+    """The kinds of outcome that it can use."""
+    roles: tuple[Role, ...] = ()
+    """Its `columns` also hold every sample column that has one of these roles."""
     needs: tuple[Need, ...] = ()
-    """Extra keywords for `fit`: the two tables, the job context, or `memo`, a dictionary shared
-    by all fits of this node on the same input, so that one fit can serve many values.
+    """Extra keywords for `fit`: the table of `features`, the samples' `ids`, the job `context`, or
+    `memo`, a dictionary shared by all fits of this node on the same input, so that one fit can
+    serve many values. With the whole table of `samples`, it counts as having read every column.
     With `sample_weight`, a row that a bootstrap repeats comes once, with its count."""
     describe: str = ""
     """`describe(fitted, result) -> Result`, which adds to or replaces the standard result."""
@@ -137,6 +160,9 @@ class Transformer(Estimator):
     """False if a sample's output depends on that sample alone; it then runs once for all folds."""
     kind: Kind | None = "continuous"
     """What the output means. None keeps the input's kind."""
+    effect: Effect | None = None
+    """Whether it `keeps` the features, `selects` some, or `mixes` them into new ones. Markers and
+    importances are told of the features before any mixing. By default it follows from the code."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,6 +182,7 @@ class Clusterer(Estimator):
     category: Category = "Clusterers"
     inputs: tuple[Port, ...] = (DATA, OPTIMIZER)
     gives: Carries | None = "clustering"
+    claim: Claim | None = "clustering"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,8 +194,10 @@ class Classifier(Estimator):
     inputs: tuple[Port, ...] = (DATA, OPTIMIZER)
     gives: Carries | None = "classifier"
     uses_labels: bool | Callable[[Any], bool] = True
+    complexity: int = 100
+    """Of models that predict equally well, the one with the lowest is chosen."""
     in_folds: str = ""
-    """A module that adds to Evaluate's result. Its `note(fitted, batch)` keeps something small from
+    """A module that adds to Evaluate's result. Its `note(fitted, rows)` keeps something small from
     each fold's fit, and its `report(step, tested, notes) -> Result` shows what was kept."""
 
 
@@ -198,7 +227,12 @@ T = TypeVar("T")
 
 
 def collect(package: str, kind: type[T]) -> list[T]:
-    """Every spec of one kind that the modules of a package define, in file order."""
-    modules = pkgutil.iter_modules(import_module(package).__path__, f"{package}.")
-    values = (value for module in modules for value in vars(import_module(module.name)).values())
+    """Every spec of one kind in a package: in the `spec.py` of each of its folders, one a method,
+    or in its own modules if it has no such folders."""
+    paths = import_module(package).__path__
+    folders = sorted(file.parent.name for path in paths for file in Path(path).glob("*/spec.py"))
+    names = [f"{folder}.spec" for folder in folders] or [
+        m.name for m in pkgutil.iter_modules(paths)
+    ]
+    values = (v for name in names for v in vars(import_module(f"{package}.{name}")).values())
     return list({id(value): value for value in values if isinstance(value, kind)}.values())

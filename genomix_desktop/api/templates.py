@@ -12,10 +12,6 @@ LOADED = "data"
 """The id of the node that loads the data. It is there before a template adds anything."""
 RESULT = "result"
 """The id of the node that answers a template's question."""
-LOAD_NODE, EXAMPLE_NODE = "load", "example"
-"""The two types that this node can have."""
-SUBSET_NODE = "subset"
-"""The type of node that a selection becomes."""
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ _USES = ("sequences", "matrix", "samples", "annotation")
 def command(file: Path, use: str | None, as_json: bool) -> None:
     """Say what a file holds, and how it would be read."""
     # This loads pandas, which `genomix --help` should not wait for.
-    from ..learning.files.inspection import inspect
-    from ..learning.files.reading import Options, Reading
+    from ..io.inspection import inspect
+    from ..io.reading import Options, Reading
 
     context = Context()
     context.readers = tuple(discover().readers.values())

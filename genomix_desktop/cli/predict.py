@@ -8,7 +8,6 @@ from pathlib import Path
 import click
 
 from ..api import Result, Step, UserError, listing
-from ..api.templates import LOAD_NODE
 from ..engine import project
 from ..engine.drafts import make_node
 from ..engine.layout import tidied
@@ -18,7 +17,6 @@ from ..export.folder import check_folder, clear_folder, write_folder
 from ..export.report import Report
 from .running import changed, open_session, wait_with_progress
 
-PREDICT_NODE = "predict"
 _FILE = click.Path(path_type=Path)
 
 
@@ -100,14 +98,15 @@ def _add_predict(session: Session, models: Sequence[str], files: list[str]) -> s
     session.raise_first_error()
     pipeline = session.pipeline
     origins = {s.node: s for m in models for s in session.plan.steps[m].walk() if s.is_origin}
-    id = pipeline.free_id(PREDICT_NODE)
-    pipeline = pipeline.put(make_node(registry, PREDICT_NODE, id, {}))
+    predict, load = registry.node_for("prediction"), registry.node_for("files")
+    id = pipeline.free_id(predict)
+    pipeline = pipeline.put(make_node(registry, predict, id, {}))
     # A model of merged tables needs each kind of table loaded on its own.
     loads = [[file] for file in files] if len(origins) > 1 else [files]
     settings = _settings(*origins.values()) if len(origins) == 1 else {}
     wires = [Wire(model, id, "models") for model in models]
     for some in loads:
-        node = make_node(registry, LOAD_NODE, pipeline.free_id("new"), {"files": some, **settings})
+        node = make_node(registry, load, pipeline.free_id("new"), {"files": some, **settings})
         pipeline = pipeline.put(replace(node, name="New data"))
         wires.append(Wire(node.id, id, "data"))
     for wire in wires:
@@ -118,7 +117,7 @@ def _add_predict(session: Session, models: Sequence[str], files: list[str]) -> s
 
 def _settings(origin: Step) -> dict[str, object]:
     """What the user had to say of the training data's values holds for the new data too."""
-    kept = ("values", "bad_cells") if origin.spec.id == LOAD_NODE else ()
+    kept = ("values", "bad_cells") if origin.spec.duty == "files" else ()
     settings = {name: value for name, value in origin.params if name in kept}
     # A model of continuous values takes any numbers, so there is nothing to ask about them.
     about = (origin.outputs.result() or Result()).about if origin.outputs else None

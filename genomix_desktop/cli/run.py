@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ..api import LOADED, UserError, listing
-from ..api.templates import LOAD_NODE, RESULT
+from ..api.templates import RESULT
 from ..engine import project
 from ..engine.drafts import with_example, with_files, with_template
 from ..engine.session import Session
@@ -127,13 +127,14 @@ def _start_project(
     opened = project.load(path, registry, session.store)
     pipeline = opened.pipeline if seed is None else replace(opened.pipeline, seed=seed)
     if loading:
-        loaders = [node for node in pipeline.nodes.values() if node.type == LOAD_NODE]
+        load = registry.node_for("files")
+        loaders = [node for node in pipeline.nodes.values() if node.type == load]
         if len(loaders) != 1:
             raise UserError(
                 f"{path.name} has {len(loaders)} Load data nodes, so it is unclear which is meant. "
                 "Use --set NODE.PARAM=VALUE instead."
             )
-        pipeline = pipeline.put(with_values(loaders[0], registry.nodes[LOAD_NODE], loading))
+        pipeline = pipeline.put(with_values(loaders[0], registry.nodes[load], loading))
     for warning in () if loading else opened.warnings:
         click.echo(f"Note: {warning}", err=True)
     session.set(changed(pipeline, changes, session), dict(opened.shown))

@@ -1,6 +1,7 @@
 """Results and data sets as JSON beside plain arrays. Nothing read back can run code."""
 
 import dataclasses
+import hashlib
 import json
 import sys
 from collections.abc import Mapping
@@ -34,6 +35,18 @@ def write(folder: Path, name: str, value: object) -> None:
         else:
             small[str(number)] = array
     np.savez(folder / f"{name}.npz", allow_pickle=False, **small)
+
+
+def fingerprint(value: object) -> str:
+    """A checksum of the contents. A field that is empty is left out, so a new one changes none."""
+    arrays: list[Array] = []
+    fields = {name: part for name, part in _encode(value, arrays)["fields"].items() if part}
+    state = hashlib.sha1(json.dumps(fields).encode(), usedforsecurity=False)
+    for array in arrays:
+        # An array is hashed as it lies in memory, since a large one must not be copied.
+        state.update(repr((array.dtype.str, array.shape, np.isfortran(array))).encode())
+        state.update(array.ravel("A").view(np.uint8).data)
+    return state.hexdigest()
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

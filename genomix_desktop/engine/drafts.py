@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..api import LOADED, About, Draft, Start, Template, UserError
-from ..api.templates import EXAMPLE_NODE, LOAD_NODE
 from .layout import tidied, tidied_below
 from .pipeline import Note, Pipeline, Placed, Wire, new_node, wired
 from .registry import Registry
@@ -19,11 +18,11 @@ def make_node(registry: Registry, type: str, id: str, values: Mapping[str, objec
 
 
 def with_files(registry: Registry, values: Mapping[str, object]) -> Pipeline:
-    return Pipeline().put(make_node(registry, LOAD_NODE, LOADED, values))
+    return Pipeline().put(make_node(registry, registry.node_for("files"), LOADED, values))
 
 
 def with_example(registry: Registry, template: Template) -> Pipeline:
-    node = make_node(registry, EXAMPLE_NODE, LOADED, {"name": template.example.id})
+    node = make_node(registry, registry.node_for("example"), LOADED, {"name": template.example.id})
     return Pipeline().put(node)
 
 

@@ -3,15 +3,16 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
 from typing import TypeVar
 
 from ..api import Context, Result
-from .cluster import Cluster
-from .helpers import Helpers
+from .dask_executor import DaskExecutor
+from .executor import Executor
+from .local_executor import LocalExecutor
 from .memory import FitCache
-from .processes import JobSettings, Report
+from .processes import JobSettings, Message
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
@@ -30,8 +31,8 @@ class JobContext(Context):
     def __init__(self) -> None:
         super().__init__()
         self.settings = JobSettings()
-        self.helpers, self.cluster = Helpers(), Cluster()
-        self.report: Callable[[Report, object], None] = lambda kind, value: None
+        self.local, self.dask = LocalExecutor(), DaskExecutor()
+        self.report: Callable[[Message, object], None] = lambda kind, value: None
         self.finishing = False
         self._in_task = self._stoppable = False
         self._next_progress = self._next_live = 0.0
@@ -43,24 +44,19 @@ class JobContext(Context):
     def begin(self, settings: JobSettings) -> None:
         self.settings, self.seed = settings, settings.seed
         self.readers, self.examples = settings.readers, settings.examples
+        self.checks, self.names = settings.checks, {}
         self.partial = self._stoppable = False
         self._next_progress = self._next_live = 0.0
         if not isinstance(self.cache, FitCache):
             self.cache = FitCache(settings.processes or settings.cores)
 
     def end(self) -> None:
-        """Let go of whatever still works or waits for a job that is over."""
-        self.helpers.stop_work()
-        self.cluster.let_go()
+        self.local.end_job()
+        self.dask.end_job()
 
     def map(self, task: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[Out]:
-        items = list(items)
-        alone = self.settings.cores < 2 and not self.settings.scheduler
-        if self._in_task or alone or len(items) < 2:
-            return super().map(task, items)
-        if self.settings.scheduler:
-            return self.cluster.map(partial(self._do, task), items, self.settings, self._wait)
-        return self.helpers.map(partial(self._do, task), items, self.settings, self.check)
+        with self.meanwhile(task, items) as outcomes:
+            yield from outcomes
 
     def threads(
         self, task: Callable[[Item], Out], items: Iterable[Item], values: int
@@ -80,10 +76,11 @@ class JobContext(Context):
     def meanwhile(
         self, task: Callable[[Item], Out], items: Iterable[Item]
     ) -> AbstractContextManager[Iterator[Out]]:
-        if self._in_task or self.settings.scheduler:
-            return super().meanwhile(task, items)
-        work = partial(self._do, task)
-        return self.helpers.meanwhile(work, list(items), self.settings, self.check)
+        items, settings = list(items), self.settings
+        if self._in_task or len(items) < 2 or (settings.cores < 2 and not settings.scheduler):
+            return nullcontext(super().map(task, items))
+        executor: Executor = self.dask if settings.scheduler else self.local
+        return executor.start(partial(self._do, task), items, settings, self._wait)
 
     def _do(self, task: Callable[[Item], Out], item: Item) -> Out:
         outer, self._in_task = self._in_task, True

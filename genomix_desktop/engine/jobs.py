@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ..api import Cancelled, Result, Step, UserError
+from ..api import Cancelled, Result, Step, UserError, digest
 from ..api.versions import package_versions
-from .downloads import fresh_key
+from .codec import fingerprint
 from .inputs import stamp
 from .plan import Stamps
-from .processes import KILL_AFTER, Failed, JobSettings, Report, Worker
+from .processes import KILL_AFTER, Failed, JobSettings, Message, Worker
 from .store import PARTIAL, Store
 
 
@@ -81,7 +81,7 @@ class Job:
             began = time.monotonic()
             key = self.worker.call(self.step, self._hear)
             self.seconds = time.monotonic() - began
-            result = store[key].result()
+            result = store[key].result(self.step.names)
             if result is None:
                 raise Failed(f"The result could not be kept in {store.folder}.")
             self.outcome = Finished(key, result)
@@ -92,7 +92,7 @@ class Job:
         except Exception as error:
             self.outcome = Failed(f"{self.step.title} could not be started: {error}", repr(error))
 
-    def _hear(self, report: Report, value: Any) -> None:
+    def _hear(self, report: Message, value: Any) -> None:
         if report == "progress":
             if self.progress is None or value[0] < self.progress[0]:
                 self._pace = (time.monotonic(), value[0])
@@ -105,15 +105,16 @@ class Job:
 
 def _run_step(store: Store, stamps: Stamps, step: Step) -> str:
     """In the worker: run the step, store its result, and give the key that it is under."""
-    from ..learning.perform import perform
+    from ..learning.running import run_unnamed
     from .job_context import this_process
 
-    result = replace(perform(step, this_process()), versions=package_versions())
+    result = replace(run_unnamed(step, this_process()), versions=package_versions())
     for path, before in stamps.items():
         if stamp(path) != before:
             this_process().cache.clear()
             raise UserError(f"{path.name} changed while this was running. Run it again.")
-    key = fresh_key(step) if step.spec.network else step.key
+    content = digest(fingerprint(result.data), result.fingerprint) if step.is_source else ""
+    key = replace(step, content=content).key
     if result.partial:
         key = step.key + PARTIAL + secrets.token_hex(4)
     try:

@@ -12,12 +12,12 @@ from pydantic import TypeAdapter
 from ..api import Node, Port, Span, UserError
 from .registry import Registry
 
-CARRIED = {
-    "data": "data",
-    "clustering": "a clustering",
-    "classifier": "a classifier",
-    "optimizer": "an optimizer",
-}
+_CARRIED = {"clustering": "a clustering", "classifier": "a classifier", "optimizer": "an optimizer"}
+
+
+def carried(*kinds: str) -> str:
+    """`a classifier or gene sets`."""
+    return " or ".join(_CARRIED.get(kind, kind.replace("_", " ")) for kind in kinds)
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Placed:
     name: str = ""
     x: float = 0
     y: float = 0
+    package: str = ""
+    """The name and version of the plugin that it came from, unless it is built in."""
 
 
 @dataclass(frozen=True)
@@ -167,13 +169,13 @@ def port_of(spec: Node, name: str) -> Port | None:
 
 def port_text(port: Port) -> str:
     """`a classifier (members; several)`."""
-    facts = (
-        [port.name] * (port.name not in port.takes)
-        + ["several"] * port.many
-        + ["optional"] * port.optional
-    )
-    takes = " or ".join(CARRIED[kind] for kind in port.takes)
-    return f"{takes} ({'; '.join(facts)})" if facts else takes
+    holds = {
+        port.name: port.name not in port.takes,
+        "several": port.many,
+        "optional": port.optional,
+    }
+    facts = [fact for fact, true in holds.items() if true]
+    return carried(*port.takes) + (f" ({'; '.join(facts)})" if facts else "")
 
 
 def ports_for(source: Node, target: Node) -> Iterable[Port]:
@@ -193,10 +195,10 @@ def refusal(pipeline: Pipeline, wire: Wire, registry: Registry) -> str:
     if source.gives is None:
         return f"{giver} passes nothing on."
     if port is None:
-        return f"{taker} has no input for {CARRIED[source.gives]}."
+        return f"{taker} has no input for {carried(source.gives)}."
     if source.gives not in port.takes:
-        takes = " or ".join(CARRIED[kind] for kind in port.takes)
-        return f"{giver} gives {CARRIED[source.gives]}, but this input of {taker} takes {takes}."
+        takes = carried(*port.takes)
+        return f"{giver} gives {carried(source.gives)}, but this input of {taker} takes {takes}."
     if wire.target in pipeline.upstream(wire.source):
         return f"{taker} already feeds {giver}: this wire would make a loop."
     if wire in pipeline.wires:

@@ -1,20 +1,20 @@
 """From the pipeline to each node's recipe, or to the reason why it has none."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..api import Node, Step, UserError
+from ..api import Step, UserError
 from ..api.recipe import digest
-from ..api.templates import LOAD_NODE
-from .downloads import Downloads
-from .inputs import Checksums, files_of, stamp, telling_names
-from .pipeline import CARRIED, Pipeline, Placed, port_of
+from .inputs import Checksums, checksum, files_of, stamp, telling_names
+from .pipeline import Pipeline, Placed, carried, port_of
 from .registry import Registry
 from .settings import validated, with_range
 from .store import Store
 
 Stamps = dict[Path, tuple[int, int] | None]
+Contents = dict[str, str]
+"""What each source's request brought, in one project: the checksum of its data."""
 
 
 @dataclass
@@ -31,61 +31,68 @@ class Plan:
 
 
 def make_plan(
-    pipeline: Pipeline, registry: Registry, store: Store, checksums: Checksums, downloads: Downloads
+    pipeline: Pipeline, registry: Registry, store: Store, checksums: Checksums, contents: Contents
 ) -> Plan:
+    """`contents` is filled in from the store, for the requests that it lacks."""
     plan = Plan()
     for id in pipeline.order():
         node, wires = pipeline.nodes[id], pipeline.into(id)
         try:
-            spec = _spec_of(node, registry)
-            params = validated(spec, node.params)
-            for name, span in node.ranges.items():
-                with_range(node, spec, name, span)
             paths = (Path(path) for each in files_of(node, registry).values() for path in each)
             plan.stamps[id] = {path: stamp(path) for path in paths}
-            files = _file_marks(node, registry, checksums)
+            step = _unwired_step(node, pipeline.seed, registry, checksums.of)
         except UserError as error:
             plan.faults[id] = str(error)
             continue
-        ports = {wire.port for wire in wires}
+        spec, ports = registry.nodes[node.type], {wire.port for wire in wires}
         empty = [port for port in spec.inputs if not port.optional and port.name not in ports]
-        if spec.id == LOAD_NODE and not plan.stamps[id]:
+        if spec.duty == "files" and not plan.stamps[id]:
             plan.unwired[id] = "Choose or drop files."
         elif empty:
-            plan.unwired[id] = f"Wire in {' or '.join(CARRIED[kind] for kind in empty[0].takes)}."
-        elif files is None or any(wire.source in plan.hashing for wire in wires):
+            plan.unwired[id] = f"Wire in {carried(*empty[0].takes)}."
+        elif step is None or any(wire.source in plan.hashing for wire in wires):
             plan.hashing.add(id)
         elif all(wire.source in plan.steps for wire in wires):
             inputs = {
                 port.name: tuple(plan.steps[w.source] for w in wires if w.port == port.name)
                 for port in spec.inputs
             }
-            # What was fetched must outlive a change of seed.
-            salt = digest(None if spec.network else pipeline.seed, files)
-            step = Step(id, spec, params, inputs, node.ranges, node.name, salt)
-            step = downloads.answered(step) if spec.network else step
+            step = replace(step, inputs=inputs)
+            if step.is_source:
+                if step.request not in contents and (content := store.latest(step.request)):
+                    contents[step.request] = content
+                step = replace(step, content=contents.get(step.request, ""))
             plan.steps[id] = replace(step, outputs=store[step.key])
     return plan
 
 
-def _spec_of(node: Placed, registry: Registry) -> Node:
+def source_request(node: Placed, seed: int, registry: Registry) -> str:
+    step = _unwired_step(node, seed, registry, checksum)
+    assert step is not None
+    return step.request
+
+
+def _unwired_step(
+    node: Placed, seed: int, registry: Registry, checksum_of: Callable[[Path], str | None]
+) -> Step | None:
+    """None while a file's checksum is still unknown."""
     spec = registry.nodes.get(node.type)
     if spec is None:
-        raise UserError(f"The plugin that provides “{node.type}” is not installed.")
+        plugin = node.package or f"that provides “{node.type}”"
+        raise UserError(f"The plugin {plugin} is not installed.")
     if node.version > spec.version:
         raise UserError(f"This was saved by a newer version of {spec.title}. Update its plugin.")
-    return spec
-
-
-def _file_marks(node: Placed, registry: Registry, checksums: Checksums) -> list[object] | None:
-    marks: list[object] = []
+    params, files = validated(spec, node.params), []
+    for name, span in node.ranges.items():
+        with_range(node, spec, name, span)
     for name, paths in files_of(node, registry).items():
-        sums = [checksums.of(Path(path)) for path in paths]
+        sums = [checksum_of(Path(path)) for path in paths]
         if None in sums:
             return None
-        readers = [(reader.id, reader.version) for reader in registry.readers.values()]
-        marks.append((name, sums, telling_names(paths), readers))
-    return marks
+        files.append((name, sums, telling_names(paths)))
+    # What was fetched must outlive a change of seed.
+    salt = digest(None if spec.network else seed, files, registry.code_of(spec))
+    return Step(node.id, spec, params, {}, node.ranges, node.name, salt)
 
 
 def prerequisites(step: Step) -> Iterator[Step]:
@@ -98,7 +105,9 @@ def prerequisites(step: Step) -> Iterator[Step]:
         for name, wired in taker.inputs.items() if through(taker) else ():
             port = port_of(taker.spec, name)
             assert port is not None
-            yield from (s for s in wired if s.spec.gives == "data" or port.needs_result)
+            yield from (
+                s for s in wired if s.spec.gives == "data" or port.needs_result or s in taker.extras
+            )
 
 
 def runs_inside(id: str, pipeline: Pipeline, registry: Registry) -> bool:

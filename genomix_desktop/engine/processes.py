@@ -10,11 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from ..api import Cancelled, Example, Reader
+from ..api import Cancelled, Check, Example, Reader
 from .launching import launch
 
 Order: TypeAlias = Literal["task", "item", "cancel", "finish"]
-Report: TypeAlias = Literal["progress", "live", "stoppable", "done", "failed", "cancelled"]
+Message: TypeAlias = Literal["progress", "live", "stoppable", "done", "failed", "cancelled"]
 
 KILL_AFTER = 0.5
 """Seconds that a cancelled job gets to stop by itself."""
@@ -26,6 +26,7 @@ class JobSettings:
     cores: int = 1
     readers: tuple[Reader, ...] = ()
     examples: tuple[Example, ...] = ()
+    checks: tuple[Check, ...] = ()
     processes: int = 0
     """Among how many the memory for caches is shared, if not `cores`."""
     scheduler: str = ""
@@ -58,7 +59,7 @@ class Worker:
         self.send("task", pickle.dumps((settings, task), pickle.HIGHEST_PROTOCOL))
         self._answer(None)
 
-    def call(self, item: object, listen: Callable[[Report, Any], None] | None = None) -> Any:
+    def call(self, item: object, listen: Callable[[Message, Any], None] | None = None) -> Any:
         self.send("item", pickle.dumps(item, pickle.HIGHEST_PROTOCOL))
         return self._answer(listen)
 
@@ -85,7 +86,7 @@ class Worker:
                 assert pipe is not None
                 pipe.close()
 
-    def _answer(self, listen: Callable[[Report, Any], None] | None) -> Any:
+    def _answer(self, listen: Callable[[Message, Any], None] | None) -> Any:
         assert self._process.stdout is not None
         while True:
             try:

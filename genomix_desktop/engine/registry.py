@@ -8,17 +8,21 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import Distribution, EntryPoint, entry_points
+from itertools import chain
 from typing import Any, TypeVar
 
 import pluggy
 
-from ..api import Example, Node, Reader, Start, Template, hooks
+from ..api import Check, Example, Node, Reader, Start, Template, digest, hooks
+from ..api.specs import PORT_KINDS, Duty
 from ..api.versions import DISTRIBUTION
+from .fingerprints import code_fingerprint
 from .launching import child_environment
+from .validation import validate
 
 IMPORT_SECONDS = 10
 
-Spec = TypeVar("Spec", Node, Reader, Start, Template)
+Spec = TypeVar("Spec", Check, Node, Reader, Start, Template)
 
 
 @dataclass(frozen=True)
@@ -38,28 +42,60 @@ class Registry:
     readers: dict[str, Reader] = field(default_factory=dict)
     templates: dict[str, Template] = field(default_factory=dict)
     starts: dict[str, Start] = field(default_factory=dict)
+    checks: dict[str, Check] = field(default_factory=dict)
+    port_kinds: tuple[str, ...] = PORT_KINDS
     plugins: list[Plugin] = field(default_factory=list)
+    packages: dict[str, str] = field(default_factory=dict)
+    """For each third party's node, its package's name and version."""
+    _fingerprints: dict[int, str] = field(default_factory=dict)
 
     @property
     def examples(self) -> dict[str, Example]:
         return {template.example.id: template.example for template in self.templates.values()}
 
-    def add(self, plugin: object) -> tuple[str, ...]:
+    def node_for(self, duty: Duty) -> str:
+        """The type of node that has this duty; empty if its plugin did not load."""
+        return next((id for id, spec in self.nodes.items() if spec.duty == duty), "")
+
+    def code_of(self, node: Node) -> list[object]:
+        """What stands in a key for the code that the node runs, beyond its own version."""
+        used: list[Check | Reader | Template] = [*self.checks.values()] if node.claim else []
+        used += self.readers.values() if node.duty == "files" else ()
+        used += self.templates.values() if node.duty == "example" else ()
+        versions = [(spec.id, spec.version) for spec in used if not isinstance(spec, Template)]
+        return [*versions, *filter(None, map(self._fingerprints.get, map(id, (node, *used))))]
+
+    def add(self, plugin: object, package: str = "", version: str = "") -> tuple[str, ...]:
         """Take in all that a plugin provides, or on any fault none of it. Gives the titles."""
         manager = pluggy.PluginManager(hooks.GROUP)
         manager.add_hookspecs(hooks)
         manager.register(plugin)
         manager.check_pending()
-        nodes = _checked(manager.hook.genomix_nodes(), Node, self.nodes)
-        readers = _checked(manager.hook.genomix_readers(), Reader, self.readers)
-        templates = _checked(manager.hook.genomix_templates(), Template, self.templates)
-        starts = _checked(manager.hook.genomix_starts(), Start, self.starts)
+        hook = manager.hook
+        nodes = _checked(hook.genomix_nodes(), Node, self.nodes)
+        readers = _checked(hook.genomix_readers(), Reader, self.readers)
+        templates = _checked(hook.genomix_templates(), Template, self.templates)
+        starts = _checked(hook.genomix_starts(), Start, self.starts)
+        checks = _checked(hook.genomix_checks(), Check, self.checks)
+        kinds = tuple(dict.fromkeys(chain(self.port_kinds, *hook.genomix_port_kinds())))
+        specs: list[Any] = [
+            *chain(*(d.values() for d in (nodes, readers, templates, starts, checks)))
+        ]
+        # The tests validate the built-in specs, so that no launch has to.
+        if package != DISTRIBUTION:
+            for spec in specs:
+                validate(spec, kinds)
+            code = [getattr(getattr(spec, "example", spec), "code", "") for spec in specs]
+            source = code_fingerprint(package, getattr(plugin, "__name__", ""), filter(None, code))
+            self._fingerprints |= dict.fromkeys(map(id, specs), digest(version, source))
+            self.packages |= dict.fromkeys(nodes, f"{package} {version}".strip())
         self.nodes |= nodes
         self.readers |= readers
         self.templates |= templates
         self.starts |= starts
-        provided = (nodes, readers, templates, starts)
-        return tuple(spec.title for found in provided for spec in found.values())
+        self.checks |= checks
+        self.port_kinds = kinds
+        return tuple(spec.title for spec in specs)
 
 
 def _checked(
@@ -84,12 +120,12 @@ def discover() -> Registry:
     for point in points:
         provides, details = tuple[str, ...](), ""
         problem = trials[point].result() if point in trials else ""
+        package, version = _package(point.dist)
         if not problem:
             try:
-                provides = registry.add(point.load())
+                provides = registry.add(point.load(), package, version)
             except (Exception, SystemExit) as error:
                 problem, details = f"{type(error).__name__}: {error}", traceback.format_exc()
-        package, version = _package(point.dist)
         registry.plugins.append(Plugin(point.name, package, version, provides, problem, details))
     return registry
 
@@ -118,4 +154,4 @@ def _try_apart(point: EntryPoint) -> str:
 
 
 if __name__ == "__main__":
-    Registry().add(EntryPoint("", sys.argv[1], hooks.GROUP).load())
+    Registry().add(EntryPoint("", sys.argv[1], hooks.GROUP).load(), DISTRIBUTION)

@@ -15,17 +15,16 @@ from typing import Literal, TypeAlias, TypeVar
 import psutil
 
 from ..api import Result, Step, UserError
-from .downloads import Downloads
-from .errands import run_errand
 from .inputs import Checksums, input_files
 from .jobs import Finished, Job
 from .pipeline import Pipeline, title_of
 from .places import cache_folder
-from .plan import Plan, make_plan, prerequisites, runs_inside
+from .plan import Contents, Plan, make_plan, prerequisites, runs_inside
 from .pool import Pool
 from .processes import Failed, JobSettings
 from .registry import Registry
 from .store import PARTIAL, Store
+from .tasks import run_task
 
 State: TypeAlias = Literal[
     "not run", "out of date", "ready", "queued", "running", "done", "note", "partial", "error"
@@ -68,7 +67,7 @@ class Session:
         self.watched = True
         """Whether jobs are to send live results."""
         self.checksums = Checksums()
-        self._downloads = Downloads(self.store)
+        self._contents: Contents = {}
         self.pipeline, self.plan = Pipeline(), Plan()
         self.shown: dict[str, Finished] = {}
         """Each node's last result, current or not."""
@@ -112,12 +111,16 @@ class Session:
         if shown is not None:
             self.stop()
             self.shown, self._failures, self._seconds = dict(shown), {}, {}
-            self._downloads = Downloads(self.store, (kept.key for kept in shown.values()))
+            self._contents = {}
+            for kept in shown.values():
+                self._note_content(kept)
         self.shown = {id: kept for id, kept in self.shown.items() if id in pipeline.nodes}
-        self.plan = make_plan(pipeline, self.registry, self.store, self.checksums, self._downloads)
+        self.plan = make_plan(pipeline, self.registry, self.store, self.checksums, self._contents)
         keys = {id: step.key for id, step in self.plan.steps.items()}
         for id, key in keys.items():
-            if not self._has_result(id) and (result := self.store[key].result()):
+            names = self.plan.steps[id].names
+            stale = not self._has_result(id) or self.shown[id].result.names != names
+            if stale and (result := self.store[key].result(names)):
                 self.shown[id] = Finished(key, result)
         self._wanted = {
             id
@@ -250,13 +253,13 @@ class Session:
             self.store.put(kept.key, kept.result)
         return kept.key
 
-    def errand(self, work: Callable[[], T], aside: bool = False) -> T:
+    def run_task(self, work: Callable[[], T], aside: bool = False) -> T:
         """`work()` in a worker process. It waits for the end, and may be called from any thread.
 
         With `aside` it takes one core, and leaves the warm worker to the user's jobs.
         """
         with self.pool.lending(fresh=aside) as worker:
-            return run_errand(worker, work, 1 if aside else self.cores)
+            return run_task(worker, work, 1 if aside else self.cores)
 
     def close(self) -> None:
         """End every job and worker, now."""
@@ -266,6 +269,11 @@ class Session:
             job.join()
         self.jobs = []
         self.checksums.close()
+
+    def _note_content(self, finished: Finished) -> None:
+        request, _, content = finished.key.partition("-")
+        if content and PARTIAL not in finished.key:
+            self._contents[request] = content
 
     def _obstacle(self, id: str) -> str:
         """What an earlier node's trouble means for this one."""
@@ -327,10 +335,11 @@ class Session:
             self.cores,
             tuple(readers),
             tuple(examples),
+            tuple(self.registry.checks.values()),
             scheduler=self.scheduler,
             watched=self.watched,
         )
-        for earlier in (earlier for earlier in prerequisites(step) if earlier.is_model):
+        for earlier in (earlier for earlier in prerequisites(step) if earlier.spec.gives != "data"):
             self.keep(earlier.node)
         readers_of_files = (s.node for s in step.walk() if s is step or not s.is_origin)
         stamps = {
@@ -349,9 +358,9 @@ class Session:
                 self.shown[step.node], self._seconds[step.node] = job.outcome, job.seconds
             if job.outcome.result.partial:
                 self._wanted -= {step.node for step in twins}
-            elif job.step.spec.network:
-                # What follows gets new keys, and is still wanted.
-                self._downloads.adopt(job.outcome.key)
+            elif job.step.is_source or any(step.names != job.step.names for step in twins):
+                # What follows a source gets its keys from the data, and is still wanted.
+                self._note_content(job.outcome)
                 wanted = self._wanted
                 self.set(self.pipeline)
                 self._wanted = wanted

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..api import Dataset, Result
+from ..api.names import Names, with_names
 from . import codec
 
 SIZE_CAP = 8 * 2**30
@@ -39,12 +40,15 @@ class Entry:
         names = ("result", "data") if with_data else ("result",)
         return [file for name in names for file in sorted(self.folder.glob(f"{name}.*"))]
 
-    def result(self) -> Result | None:
+    def result(self, names: Names | None = None) -> Result | None:
+        """With its models under these names, or else those that they had when it was computed."""
         result: Result | None = self._read("result", codec.read)
-        if result is not None:
-            with suppress(OSError):
-                os.utime(self.folder)
-        return result
+        if result is None:
+            return None
+        with suppress(OSError):
+            os.utime(self.folder)
+        names = result.names if names is None else names
+        return replace(with_names(result, names), names=names)
 
     def data(self) -> Dataset | None:
         data: Dataset | None = self._read("data", _recent_data)
@@ -83,13 +87,18 @@ class Store:
     def __getitem__(self, key: str) -> Entry:
         return Entry(self.folder / key)
 
-    def latest(self, start: str, further: int) -> str | None:
-        """The key last used, of those that have this start and this many further letters."""
+    def latest(self, request: str) -> str | None:
+        """The content of the last used entry that answers this request."""
         used = {}
-        for folder in self.folder.glob(start + "?" * further):
+        for folder in self.folder.glob(f"{request}-{'?' * len(request)}"):
             with suppress(OSError):
-                used[folder.name] = folder.stat().st_mtime
+                used[folder.name.partition("-")[2]] = folder.stat().st_mtime
         return max(used, key=used.__getitem__, default=None)
+
+    def copy(self, key: str, to: str) -> None:
+        with self.filling(to) as folder:
+            for file in self[key].files():
+                shutil.copy(file, folder)
 
     def put(self, key: str, result: Result) -> None:
         with self.filling(key) as folder:

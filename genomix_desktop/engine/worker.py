@@ -15,16 +15,16 @@ from importlib import import_module
 from typing import IO, Any
 
 from ..api import Cancelled, UserError
-from .cluster import ClusterFault
+from .executor import ExecutorFault
 from .job_context import this_process
-from .processes import Order, Report
+from .processes import Message, Order
 
 HELPERS_WAIT = 300
 """Seconds without a job after which the helpers go: each holds hundreds of megabytes."""
 
 _PR_SET_PDEATHSIG = 1
-_WARM = ("pandas", "genomix_desktop.learning.perform")
-_SOON_NEEDED = ("numba", "genomix_desktop.learning.overview", "sklearn.svm", "sklearn.linear_model")
+_WARM = ("pandas", "genomix_desktop.learning.running")
+_SOON_NEEDED = ("numba", "genomix_desktop.plots.first_look", "sklearn.svm", "sklearn.linear_model")
 
 
 def serve() -> None:
@@ -36,7 +36,7 @@ def serve() -> None:
         os.nice(5)
     sys.setswitchinterval(0.001)
 
-    def report(kind: Report, value: object) -> None:
+    def report(kind: Message, value: object) -> None:
         reports.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
         reports.flush()
 
@@ -61,7 +61,7 @@ def serve() -> None:
         try:
             order, payload = inbox.get(timeout=HELPERS_WAIT)
         except queue.Empty:
-            context.helpers.dismiss()
+            context.local.dismiss()
             order, payload = inbox.get()
         spare.clear()
         try:
@@ -73,7 +73,7 @@ def serve() -> None:
                 report("done", task(pickle.loads(payload)))
         except Cancelled:
             report("cancelled", None)
-        except (Exception, SystemExit, ClusterFault) as error:
+        except (Exception, SystemExit, ExecutorFault) as error:
             report("failed", (_plainly(error), traceback.format_exc()))
         finally:
             context.end()
@@ -106,7 +106,7 @@ def _listen(orders: IO[bytes], inbox: "queue.SimpleQueue[tuple[Order, bytes]]") 
 
 
 def _plainly(error: BaseException) -> str:
-    if isinstance(error, UserError | ClusterFault):
+    if isinstance(error, UserError | ExecutorFault):
         return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this step. Keep fewer samples or features before it."

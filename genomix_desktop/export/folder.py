@@ -13,15 +13,7 @@ from ..api import Result, UserError
 from ..engine.atomic import replacing
 from ..engine.inputs import checksum
 from ..engine.session import Session
-from .ownership import (
-    MANIFEST,
-    REPORT,
-    SUMMARY,
-    files_of_last_run,
-    foreign,
-    is_input,
-    refuse_input,
-)
+from .ownership import MANIFEST, REPORT, SUMMARY, files_of_last_run, foreign, is_input, refuse_input
 from .report import Report, write_report
 from .tables import write_table
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 from ..api import KIND_NAMES, SEQUENCES, Citation, Result, Step, count, listing
 from ..api.recipe import searched_chains
-from ..api.templates import LOAD_NODE
 from ..api.words import in_sentence
 from .tables import cell_text
 
@@ -87,7 +86,7 @@ def _plain(step: Step) -> str:
 
 
 def _source(step: Step, result: Result) -> str:
-    if step.spec.id != LOAD_NODE:
+    if step.spec.duty != "files":
         return result.summary
     return listing(re.split(r"[\\/]", path)[-1] for path in getattr(step.params, "files", ()))
 

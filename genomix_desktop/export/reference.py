@@ -6,7 +6,7 @@ from typing import Literal, get_args, get_origin
 
 from ..api import Node
 from ..api.specs import Category
-from ..engine.pipeline import CARRIED, port_text
+from ..engine.pipeline import carried, port_text
 from .methods import reference_text
 from .tables import cell_text
 
@@ -18,7 +18,7 @@ def _plain(text: object) -> str:
 def node_help(spec: Node) -> str:
     parts = [f"### {_plain(spec.title)}", _plain(spec.help)]
     ports = [port_text(port) for port in spec.inputs]
-    gives = f" Gives {CARRIED[spec.gives]}." if spec.gives else ""
+    gives = f" Gives {carried(spec.gives)}." if spec.gives else ""
     parts.append(f"Id `{spec.id}`.{' Takes ' + ', and '.join(ports) + '.' if ports else ''}{gives}")
     settings = []
     fields = spec.params.model_fields.items()

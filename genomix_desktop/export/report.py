@@ -10,7 +10,8 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-from ..api import Result, Step, Table
+from ..api import Result, Step, Table, digest
+from ..api.names import Names
 from ..api.versions import DISTRIBUTION
 from ..api.words import shortened
 from ..engine import layout
@@ -56,20 +57,21 @@ class Report:
         return cls(title, pipeline, titles, steps, keys, problems, session.store, inputs)
 
     def results(self) -> dict[str, Result]:
-        stored = {id: self.store[key].result() for id, key in self.keys.items()}
+        stored = {id: self.store[key].result(self.steps[id].names) for id, key in self.keys.items()}
         return {id: result for id, result in stored.items() if result}
 
 
-def _picture(store: Store, place: tuple[str, int]) -> str:
+def _picture(store: Store, place: tuple[str, int, Names]) -> str:
     """A result's nth plot. It is kept beside the result, so it is drawn only once."""
-    file = store[place[0]].folder / f"picture.{version(DISTRIBUTION)}.{place[1]}.svg"
+    key, number, names = place
+    file = store[key].folder / f"picture.{digest(version(DISTRIBUTION), number, names)}.svg"
     if not file.exists():
         from .figures import figure_bytes
 
-        result = store[place[0]].result()
+        result = store[key].result(names)
         assert result is not None
         with replacing(file) as draft:
-            draft.write(figure_bytes(result.plots[place[1]], "svg", (13.0, 9.5), dpi=150))
+            draft.write(figure_bytes(result.plots[number], "svg", (13.0, 9.5), dpi=150))
     return f"data:image/svg+xml;base64,{base64.b64encode(file.read_bytes()).decode()}"
 
 
@@ -80,11 +82,11 @@ def drawing_ahead(session: Session) -> Iterator[None]:
     drawn: set[tuple[str, int]] = set()
     while True:
         finished = [session.shown[id] for id in session.results()]
-        places = {(each.key, n) for each in finished for n in range(len(each.result.plots))}
-        for place in sorted(places - drawn)[:1]:
+        places = {(f.key, n): f.result.names for f in finished for n in range(len(f.result.plots))}
+        for place in sorted(places.keys() - drawn)[:1]:
             drawn.add(place)
             with suppress(Exception):  # Writing the report will say what is wrong.
-                _picture(session.store, place)
+                _picture(session.store, (*place, places[place]))
         yield
 
 
@@ -96,19 +98,15 @@ def write_report(report: Report, path: Path) -> None:
 
     results = report.results()
     places = [
-        (report.keys[id], n) for id, result in results.items() for n in range(len(result.plots))
+        (report.keys[id], n, r.names) for id, r in results.items() for n in range(len(r.plots))
     ]
-    pictures = dict(
-        zip(places, this_process().map(partial(_picture, report.store), places), strict=True)
-    )
+    pictures = iter([*this_process().map(partial(_picture, report.store), places)])
     sections = [
         {
             "title": report.titles[id],
             "final": id == "result" or not report.pipeline.out_of(id),
             "result": result,
-            "pictures": [
-                (plot.title, pictures[report.keys[id], n]) for n, plot in enumerate(result.plots)
-            ],
+            "pictures": [(plot.title, next(pictures)) for plot in result.plots],
             "tables": [_table(name, table) for name, table in _tables(result).items()],
         }
         for id, result in results.items()

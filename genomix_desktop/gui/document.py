@@ -133,7 +133,7 @@ class Document(QObject):
     def saw_labels(self, id: str) -> bool:
         """Whether the labels shaped what the node shows."""
         step = self.session.plan.steps.get(id)
-        return step is not None and any(earlier.sees_labels for earlier in step.history())
+        return step is not None and any(earlier.supervised for earlier in step.history())
 
     def select_samples(self, ids: Iterable[str], by_label: bool = False) -> None:
         chosen, self.samples_by_label = frozenset(ids), by_label

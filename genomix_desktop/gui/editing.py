@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
 from ..api import UserError, count
-from ..api.templates import LOAD_NODE, LOADED, SUBSET_NODE
+from ..api.templates import LOADED
 from ..engine.drafts import make_node
 from ..engine.layout import COLUMN, free_spot, in_line, tidied, with_room_for
 from ..engine.pipeline import Note, Pipeline, Wire, inserted, ports_for, refusal, wired
@@ -59,7 +59,7 @@ class Editing:
     ) -> str:
         """Add a node: wired after a node, before a node's port, or in the middle of a wire."""
         pipeline = self._document.pipeline
-        id = pipeline.free_id(LOADED if type == LOAD_NODE else type)
+        id = pipeline.free_id(LOADED if type == self._registry.node_for("files") else type)
         at = at[0], in_line(pipeline, at[1])
         x, y = at if on else free_spot(pipeline, *at)
         pipeline = pipeline.put(
@@ -93,16 +93,17 @@ class Editing:
         """A Load node for the files; dropped onto one, they join its own."""
         document = self._document
         node = document.pipeline.nodes.get(onto or "")
-        if LOAD_NODE not in self._registry.nodes:
+        load = self._registry.node_for("files")
+        if not load:
             document.told.emit("The plugin that loads data failed. Plugins ▸ Plugins… says why.")
-        elif node and node.type == LOAD_NODE:
+        elif node and node.type == load:
             files = with_files_added(node.params.get("files", ()), paths)
-            node = with_values(node, self._registry.nodes[LOAD_NODE], {"files": files})
+            node = with_values(node, self._registry.nodes[load], {"files": files})
             document.edit(
                 f"Add {count(len(paths), 'file')}", document.pipeline.put(node), [node.id]
             )
         else:
-            self.add(LOAD_NODE, at, {"files": with_files_added((), paths)})
+            self.add(load, at, {"files": with_files_added((), paths)})
 
     def add_note(self, at: Spot) -> str:
         pipeline = self._document.pipeline
@@ -125,7 +126,7 @@ class Editing:
         )
         if source and document.samples:
             self.add_beside(
-                SUBSET_NODE,
+                self._registry.node_for("selection"),
                 source[0],
                 {"samples": sorted(document.samples), "by_label": document.samples_by_label},
             )

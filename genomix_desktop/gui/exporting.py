@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from ..api import Plot, Table, UserError
 from ..engine import project
-from ..engine.errands import call
+from ..engine.tasks import call
 from ..export.folder import file_name, write_folder
 from ..export.ownership import export_file, refuse_input
 from ..export.report import Report, write_report
@@ -42,7 +42,7 @@ class Exporting(QObject):
             QApplication.clipboard().setImage(QImage.fromData(png))
             self._document.told.emit("The figure is on the clipboard.")
 
-        self._errand(
+        self._run_task(
             "Drawing the figure…",
             partial(
                 call, "genomix_desktop.export.figures:figure_bytes", plot, "png", *self._figure[1:]
@@ -72,7 +72,7 @@ class Exporting(QObject):
                 QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
 
             work = partial(write_report, Report.of(document.session, document.name), path)
-            self._errand("Writing the report…", self._guarded(path, work), show)
+            self._run_task("Writing the report…", self._guarded(path, work), show)
 
     def all_results(self) -> None:
         if path := self._where(
@@ -128,11 +128,11 @@ class Exporting(QObject):
         self._document.told.emit(f"Saved {path.name}.")
 
     def _write(self, path: Path, work: Callable[[], object]) -> None:
-        self._errand(f"Writing {path.name}…", work, lambda _: self._saved(path))
+        self._run_task(f"Writing {path.name}…", work, lambda _: self._saved(path))
 
-    def _errand(self, doing: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
+    def _run_task(self, doing: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
         self._document.told.emit(doing)
-        self._start(partial(self._document.session.errand, work), then)
+        self._start(partial(self._document.session.run_task, work), then)
 
     def _start(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
         def finish(future: Future[T]) -> None:

@@ -12,7 +12,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from ..api.templates import LOAD_NODE, SUBSET_NODE
 from ..api.versions import DISTRIBUTION
 from ..engine.pipeline import Pipeline
 from . import dialogs
@@ -183,7 +182,9 @@ class Menus:
 
         def node_help() -> None:
             window.show_help(
-                document.pipeline.nodes[document.current].type if document.current else LOAD_NODE
+                document.pipeline.nodes[document.current].type
+                if document.current
+                else document.registry.node_for("files")
             )
 
         add("help", "Help on &nodes", node_help, "F1")
@@ -201,7 +202,7 @@ class Menus:
             ("keep_best",): any(job.can_keep_best for job in session.jobs),
             ("ask",): self._data_node() is not None,
             ("subset",): bool(document.samples and document.current)
-            and SUBSET_NODE in document.registry.nodes,
+            and bool(document.registry.node_for("selection")),
         }
         for names, enabled in wanted.items():
             for name in names:

@@ -48,7 +48,7 @@ def matching(specs: Iterable[Node], query: str) -> list[Node]:
         known = spec.category in _CATEGORIES
         return (
             _CATEGORIES.index(spec.category) if known else 99,
-            spec.id != "load",
+            spec.duty != "files",
             spec.title.casefold(),
         )
 

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..api import Array, Estimator, Step, UserError
+from ..api import Array, Classifier, Estimator, Step, UserError
 from .folds import make_folds
 from .replay import Training
 
 CHOOSING_FOLDS = 3
 MOST_LUCK = 2.0
 """In standard errors. Many candidates are mostly alike, so their number overstates their luck."""
-_SIMPLEST_FIRST = ("ridge", "logistic", "svm", "knn")
 
 
 def out_of_fold(training: Training, score: Callable[[Training, Array], Array]) -> Array:
@@ -56,15 +55,15 @@ def inner_credit(chain: Step, training: Training) -> Array:
     return credit_for(inner_scores(chain, training), training)
 
 
-def choose(credits: Sequence[Array], training: Training, strict: bool = False) -> int:
+def choose_simplest(credits: Sequence[Array], training: Training, strict: bool = False) -> int:
     """The first candidate that trails the best by no more than luck explains.
 
     Give them simplest first. The best of m equal candidates leads by about √(2 ln m) standard
     errors; the error is that of the paired difference, a family counting once. A `strict`
     choice, which users will read as a discovery, always asks for the most.
     """
-    _, family = np.unique(training.relatives[training.labelled], return_inverse=True)
-    totals = np.array([np.bincount(family, credit) for credit in credits])
+    _, group = np.unique(training.groups[training.labelled], return_inverse=True)
+    totals = np.array([np.bincount(group, credit) for credit in credits])
     gaps = totals[totals.sum(axis=1).round(12).argmax()] - totals
     errors = np.sqrt((gaps**2).sum(axis=1))
     luck = MOST_LUCK if strict else min(np.sqrt(2 * np.log(len(credits))), MOST_LUCK)
@@ -73,7 +72,8 @@ def choose(credits: Sequence[Array], training: Training, strict: bool = False) -
 
 def complexity(chain: Step) -> tuple[int, int, int]:
     """A key that sorts simpler chains first: fewer models, the plainer method, fewer steps."""
-    steps, method = list(chain.walk()), (*_SIMPLEST_FIRST, chain.spec.id).index(chain.spec.id)
+    steps = list(chain.walk())
+    method = chain.spec.complexity if isinstance(chain.spec, Classifier) else 0
     return sum(step.is_model for step in steps), method, len(steps)
 
 
@@ -82,4 +82,4 @@ def choose_chain(chains: Sequence[Step], credits: Sequence[Array], training: Tra
     if len(chains) == 1:
         return 0
     order = sorted(range(len(chains)), key=lambda index: complexity(chains[index]))
-    return order[choose([credits[index] for index in order], training)]
+    return order[choose_simplest([credits[index] for index in order], training)]

@@ -5,9 +5,9 @@ from scipy.stats import rankdata
 
 from ..api import Array
 from ..api.params import ClassScore
-from .agreement import cross_table
+from ..stats.agreement import cross_table
 
-TITLES: dict[str, str] = {
+CLASS_SCORE_TITLES: dict[str, str] = {
     "balanced_accuracy": "balanced accuracy",
     "accuracy": "accuracy",
     "sensitivity": "sensitivity",

@@ -6,16 +6,16 @@ import numpy as np
 from scipy import stats
 
 from ..api import Array
-from .held_out import Tested
+from .held_out import HeldOut
 
 
-def mcnemar(first: Array, second: Array, families: Array) -> tuple[int, int, float]:
+def mcnemar(first: Array, second: Array, groups: Array) -> tuple[int, int, float]:
     """McNemar's exact test: how often each was right more than the other, and the p-value.
 
     Relatives, and repeats of one sample, are no fresh evidence: a family counts once, for the
     classifier that got more of it right.
     """
-    lead = np.bincount(families, first.astype(int) - second)
+    lead = np.bincount(groups, first.astype(int) - second)
     wins, losses = int((lead > 0).sum()), int((lead < 0).sum())
     return wins, losses, min(1.0, 2 * float(stats.binom.cdf(min(wins, losses), wins + losses, 0.5)))
 
@@ -35,10 +35,10 @@ def holm(p_values: Array) -> Array:
     return np.asarray(np.minimum(raised, 1)[np.argsort(order)])
 
 
-def compare(tested: Tested, pairs: Sequence[tuple[Array, Array]]) -> dict[str, Array]:
+def compare_classifiers(tested: HeldOut, pairs: Sequence[tuple[Array, Array]]) -> dict[str, Array]:
     """Table columns with every test, for each pair of held-out predictions."""
     hits = [(first == tested.y, second == tested.y) for first, second in pairs]
-    wins, losses, p = np.array([mcnemar(*pair, tested.families) for pair in hits]).T
+    wins, losses, p = np.array([mcnemar(*pair, tested.row_groups) for pair in hits]).T
     z = np.array([z_test(first.mean(), second.mean(), len(tested.first)) for first, second in hits])
     unpaired = stats.chi2.sf(z**2, 1)
     return {

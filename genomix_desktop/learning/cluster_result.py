@@ -22,8 +22,8 @@ from ..api import (
     count,
     listing,
 )
-from .agreement import against_labels, match_clusters, shuffle_labels
-from .charts import SampleMap, class_map, count_grid
+from ..plots.charts import SampleMap, class_map, count_grid
+from ..stats.agreement import against_labels, match_clusters, shuffle_labels
 from .cluster_scores import Geometry, count_tiny
 from .folds import Fold, make_folds
 from .replay import Fitted, Training
@@ -46,9 +46,9 @@ def with_classes(result: Result, chain: Step, fitted: Fitted) -> Result:
         return result
     if note := why_no_agreement(chain, training):
         return replace(result, notes=(*result.notes, note))
-    clusters = held_out_classes(chain, training) if chain.sees_labels else fitted.clusters
-    families = training.relatives[training.rows] if chain.sees_labels or table.group else None
-    return with_agreement(result, table, clusters, chain.sees_labels, families)
+    clusters = held_out_classes(chain, training) if chain.supervised else fitted.clusters
+    groups = training.groups[training.rows] if chain.supervised or table.group else None
+    return with_agreement(result, table, clusters, chain.supervised, groups)
 
 
 def has_classes(table: Dataset) -> bool:
@@ -68,7 +68,7 @@ def why_no_agreement(chain: Step, training: Training) -> str:
             f"Agreement with {table.label} is not shown: {listing(sorted(table.seen))} shaped this "
             "data before a step that cannot be refitted on part of the samples."
         )
-    if chain.sees_labels and training.context.partial:
+    if chain.supervised and training.context.partial:
         return f"Agreement with {table.label} needs the whole search, on held-out samples."
     return ""
 
@@ -85,7 +85,7 @@ def partition_result(
     shown = next(step for step in reversed(list(chain.feeders[0].walk())) if not step.is_model)
     chart = SampleMap.of(training.data(shown))
     plots = [chart.plot("Samples, coloured by cluster", Groups.clusters(clusters))]
-    if table.label and not chain.sees_labels and not table.seen:
+    if table.label and not chain.supervised and not table.seen:
         plots.append(replace(class_map("Samples", chart, table, False), page="Classes"))
 
     finding = f"{chain.spec.title} found {count(found, 'cluster')}"
@@ -93,7 +93,7 @@ def partition_result(
         for name in ("silhouette", "calinski_harabasz", "davies_bouldin", "dunn"):
             figures[name] = geometry.score(name, clusters)
         plots.append(_silhouette_plot(geometry, clusters, table))
-        if not chain.sees_labels and not table.seen:
+        if not chain.supervised and not table.seen:
             width = geometry.silhouette(clusters)
             reading = "well apart" if width > 0.5 else "touching" if width > 0.25 else "overlapping"
             finding += f", {reading} (silhouette {width:.2f})"
@@ -153,7 +153,7 @@ def with_agreement(
     table: Dataset,
     clusters: Array,
     held_out: bool,
-    families: Array | None = None,
+    groups: Array | None = None,
     reruns: Sequence[float] = (),
 ) -> Result:
     """Add how the clusters follow the labels. Held out, `clusters` holds class codes.
@@ -163,13 +163,13 @@ def with_agreement(
     """
     known = table.y != UNLABELLED
     found, y = clusters[known], table.y[known]
-    families = np.arange(len(y)) if families is None else families[known]
+    groups = np.arange(len(y)) if groups is None else groups[known]
 
     def score(name: str, labels: Array) -> float:
         return float(against_labels(name, found[None], labels)[0])
 
     rng = np.random.default_rng(0)
-    shuffled = [score("nmi", shuffle_labels(y, families, rng)) for _ in range(SHUFFLES)]
+    shuffled = [score("nmi", shuffle_labels(y, groups, rng)) for _ in range(SHUFFLES)]
     value, rand, chance = score("nmi", y), score("ari", y), float(np.mean(reruns or shuffled))
     real = value > max([np.quantile(shuffled, 0.99), *reruns]) and rand > 0.05
     if held_out:

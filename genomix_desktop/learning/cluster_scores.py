@@ -8,9 +8,9 @@ from sklearn.metrics.pairwise import euclidean_distances
 
 from ..api import UNLABELLED, Array, UserError
 from ..api.params import LABEL_SCORES, ClusterScore
-from .agreement import against_labels
+from ..stats.agreement import against_labels
 
-TITLES: dict[str, str] = {
+CLUSTER_SCORE_TITLES: dict[str, str] = {
     "silhouette": "silhouette",
     "calinski_harabasz": "Calinski-Harabasz index",
     "davies_bouldin": "Davies-Bouldin index",

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..api import Array, Dataset, Step, UserError, listing
 from ..api.recipe import digest
-from .linking import linked, own_if_unknown
+from ..stats.linking import linked, own_if_unknown
 
 RELATED = "related samples"
 """A group column that stands for several others, or for what only an earlier origin could see."""
@@ -47,11 +47,32 @@ class Cohort:
                 f"The wired chains differ in which samples have a {joined.label}, or in the "
                 "positive class. Give them the same labels."
             )
+        extras = [extra for step in self.steps for each in step.walk() for extra in each.extras]
+        if any(earlier.brings_samples for extra in extras for earlier in extra.history()):
+            # What was made of the samples on a wire that is not replayed may know all about them.
+            return replace(joined, seen=joined.seen.union(joined.samples.columns))
         return joined
+
+    def refuse_reading_outcome(self, step: Step) -> None:
+        if outcome := set(step.columns_in(self.table)) & set(self.table.outcome.columns):
+            raise UserError(
+                f"{step.title} reads “{listing(outcome)}” of every sample, held out or not, so it "
+                "cannot be the outcome. Choose another outcome, or another column to read."
+            )
 
     def line_up(self, data: Dataset) -> Dataset:
         """These samples of a data set that has them all, in this order."""
         return _line_up(data, self.table)
+
+
+def seen_columns(chain: Step) -> set[str]:
+    """The sample columns that shaped what this chain gives, whether or not folds can redo that."""
+    seen = set(Cohort([chain]).table.seen)
+    for step in (step for step in chain.walk() if step.sees_samples):
+        table = Cohort([step]).table
+        seen.update(table.samples.columns if step.reads_table else step.columns_in(table))
+        seen.update(table.outcome.columns if step.sees_outcome else ())
+    return seen
 
 
 def _sample_sources(steps: Sequence[Step]) -> dict[str, Step]:
@@ -84,8 +105,8 @@ def keep_together(data: Dataset, groupings: Sequence[pd.Series | Array]) -> Data
     A group takes its name from the first grouping, or else from its first sample.
     """
     codes = np.array([pd.factorize(np.asarray(grouping))[0] for grouping in groupings])
-    family = linked([own_if_unknown(each) for each in codes])
-    _, first, inverse = np.unique(family, return_index=True, return_inverse=True)
+    group = linked([own_if_unknown(each) for each in codes])
+    _, first, inverse = np.unique(group, return_index=True, return_inverse=True)
     names = np.where(codes[0] < 0, data.ids, np.asarray(groupings[0]).astype(str))[first[inverse]]
     return replace(data, samples=data.samples.assign(**{RELATED: names}), group=RELATED)
 
@@ -123,11 +144,15 @@ def _check_labels_agree(one: Dataset, other: Dataset) -> None:
 
 def _join_columns(one: Dataset, other: Dataset) -> Dataset:
     """Two tables of the same rows. The first with a label wins where their columns clash."""
-    first, second = (other, one) if other.label and not one.label else (one, other)
+    first, second = (
+        (other, one) if other.outcome.columns and not one.outcome.columns else (one, other)
+    )
     extra = second.samples.drop(columns=first.samples.columns, errors="ignore")
     joined = replace(
         first,
         samples=pd.concat([first.samples, extra], axis=1),
+        batches=tuple(dict.fromkeys(first.batches + second.batches)),
+        covariates=tuple(dict.fromkeys(first.covariates + second.covariates)),
         seen=first.seen | second.seen,
         made_columns=first.made_columns | second.made_columns.intersection(extra.columns),
     )

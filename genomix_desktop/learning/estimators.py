@@ -12,7 +12,6 @@ from sklearn.base import OneToOneFeatureMixin
 from ..api import (
     KIND_NAMES,
     SEQUENCES,
-    UNLABELLED,
     Array,
     Context,
     Dataset,
@@ -25,7 +24,7 @@ from ..api import (
 
 
 @contextmanager
-def blaming(step: Step) -> Iterator[None]:
+def wrap_errors(step: Step) -> Iterator[None]:
     """Name the step in an unexpected error, since it may be running inside another node."""
     try:
         yield
@@ -66,7 +65,7 @@ class Repeats(NamedTuple):
 NO_REPEATS = Repeats(slice(None), None, slice(None))
 
 
-def teach(
+def fit_step(
     step: Step, data: Dataset, repeats: Repeats, seed: int, context: Context, memo: dict[Any, Any]
 ) -> tuple[Any, Dataset | None]:
     """The step's estimator fitted on this data, and what a transformer makes of the data."""
@@ -77,33 +76,61 @@ def teach(
     known: Array | slice = slice(None)
     arguments: tuple[Array, ...] = (values,)
     if step.fits_labels:
-        data.need_labels(step.title)
-        y = data.y[repeats.first]
-        known = np.flatnonzero(y != UNLABELLED) if (y == UNLABELLED).any() else known
-        arguments = values[known], y[known]
+        outcome = data.need_outcome(step.title, spec.outcomes)
+        labelled = outcome.known[repeats.first]
+        known = known if labelled.all() else np.flatnonzero(labelled)
+        arguments = values[known], outcome.y[repeats.first][known]
 
     def supply(need: str) -> object:
         if need == "samples":
-            # The labels reach a step only if it declares that it uses them.
-            hidden = [] if step.fits_labels or not data.label else [data.label]
+            # The outcome reaches a step only if it declares that it uses it.
+            hidden = [] if step.fits_labels else list(data.outcome.columns)
             return data.samples.drop(columns=hidden).iloc[repeats.first].iloc[known]
+        if need == "ids":
+            return data.ids[repeats.first][known]
         if need == "sample_weight":
             return (np.ones(len(values)) if repeats.times is None else repeats.times)[known]
         return {"features": data.features, "context": context, "memo": memo}[need]
 
-    estimator, extras = build(step, seed), {need: supply(need) for need in spec.needs}
+    columns = {n: t.iloc[repeats.first] for n, t in declared_columns(step, data, data).items()}
+    extras = {need: supply(need) for need in spec.needs} | _wired_results(step)
+    extras |= {name: table.iloc[known] for name, table in columns.items()}
+    estimator = build(step, seed)
     if not isinstance(spec, Transformer):
         estimator.fit(*arguments, **extras)
         return estimator, None
-    if isinstance(known, slice) and hasattr(estimator, "fit_transform"):
+    if isinstance(known, slice) and not columns and hasattr(estimator, "fit_transform"):
         output = dense(estimator.fit_transform(*arguments, **extras))
     else:
         estimator.fit(*arguments, **extras)
-        output = dense(estimator.transform(values))
+        output = dense(estimator.transform(values, **columns))
     features = features_after(step, estimator, data.features, output.shape[1])
     return estimator, data.with_values(
         output[repeats.which], features, spec.kind or data.kind, step
     )
+
+
+def declared_columns(step: Step, data: Dataset, trained: Dataset) -> dict[str, pd.DataFrame]:
+    """The keyword by which a step gets the sample columns that it declares, if it declares any."""
+    if not step.reads_columns:
+        return {}
+    names = list(step.columns_in(trained))
+    if absent := [name for name in names if name not in data.samples]:
+        raise UserError(
+            f"{step.title} needs the sample column “{listing(absent)}”, which these samples lack. "
+            "Add a sample sheet that has it."
+        )
+    return {"columns": data.samples[names]}
+
+
+def _wired_results(step: Step) -> dict[str, object]:
+    """What is on the ports of a plugin's own kinds, by port."""
+    if not step.extras:
+        return {}
+    wired = {
+        p: [s.result() for s in step.inputs[p.name] if s in step.extras] for p in step.spec.inputs
+    }
+    return {p.name: results if p.many else results[0] for p, results in wired.items() if results}
 
 
 def check_input(step: Step, data: Dataset) -> None:
@@ -146,7 +173,7 @@ def features_after(step: Step, estimator: Any, before: pd.DataFrame, width: int)
     return pd.DataFrame(index=[f"{step.spec.title} {i + 1}" for i in range(width)])
 
 
-def class_scores(estimator: Any, inputs: Any, classes: int) -> Array:
+def class_support(estimator: Any, inputs: Any, classes: int) -> Array:
     """One column a class, summing to 1: probabilities, or else decision values squashed so."""
     if hasattr(estimator, "predict_proba"):
         known = estimator.predict_proba(inputs)

@@ -1,16 +1,11 @@
 """Stratified folds that keep related samples together."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..api import Array, UserError, count
-
-if TYPE_CHECKING:
-    from .replay import Training
-
+from .training import TrainingRows
 
 FEWEST_IN_SHARE = 20
 
@@ -21,14 +16,14 @@ class Fold(NamedTuple):
 
 
 def assign_folds(
-    y: Array, relatives: Array, folds: int, rng: np.random.Generator, room: Array | float = 1.0
+    y: Array, groups: Array, folds: int, rng: np.random.Generator, room: Array | float = 1.0
 ) -> Array:
     """A fold number for each sample. Each family of relatives, largest first, goes to the fold
     that has least of its classes; on a tie, to the smallest. `room` makes the folds unequal."""
-    _, family = np.unique(relatives, return_inverse=True)
+    _, group = np.unique(groups, return_inverse=True)
     _, classes = np.unique(y, return_inverse=True)
-    members = np.zeros((family.max() + 1, classes.max() + 1))
-    np.add.at(members, (family, classes), 1)
+    members = np.zeros((group.max() + 1, classes.max() + 1))
+    np.add.at(members, (group, classes), 1)
     shares, sizes = members / members.sum(axis=0), members.sum(axis=1)
     order = rng.permutation(len(members))
     order = order[np.argsort(-sizes[order], kind="stable")]
@@ -41,11 +36,11 @@ def assign_folds(
         chosen[index] = fold
         filled[fold] += shares[index]
         totals[fold] += sizes[index]
-    return np.asarray(chosen[family])
+    return np.asarray(chosen[group])
 
 
 def make_folds(
-    training: Training, folds: int, rows: Array | None = None, repeat: int = 0
+    training: TrainingRows, folds: int, rows: Array | None = None, repeat: int = 0
 ) -> list[Fold]:
     """Split the training rows (or `rows` among them); fewer folds if there are too few families."""
     rows = training.rows if rows is None else rows
@@ -53,18 +48,18 @@ def make_folds(
     return [Fold(rows[numbers != fold], rows[numbers == fold]) for fold in np.unique(numbers)]
 
 
-def hold_out(training: Training, share: float, rows: Array, repeat: int = 0) -> Fold:
+def hold_out(training: TrainingRows, share: float, rows: Array, repeat: int = 0) -> Fold:
     """One split, with about this share of each class held out."""
     numbers = _numbers(training, rows, 2, repeat, np.array([1 - share, share]))
     return Fold(rows[numbers == 0], rows[numbers == 1])
 
 
 def _numbers(
-    training: Training, rows: Array, folds: int, repeat: int, room: Array | float = 1.0
+    training: TrainingRows, rows: Array, folds: int, repeat: int, room: Array | float = 1.0
 ) -> Array:
-    relatives = training.relatives[rows]
-    families = len(np.unique(relatives))
-    if families < 2:
+    groups = training.groups[rows]
+    group_ids = len(np.unique(groups))
+    if group_ids < 2:
         raise UserError(
             f"Cannot hold any sample out: there is only one group of related samples "
             f"({count(len(rows), 'sample')}: identical, similar or from one patient). "
@@ -74,21 +69,21 @@ def _numbers(
     return training.remember(
         ("folds", rows.tobytes(), folds, repeat, np.asarray(room).tobytes()),
         lambda: assign_folds(
-            training.cohort.table.y[rows], relatives, min(folds, families), rng, room
+            training.cohort.table.outcome.strata(rows), groups, min(folds, group_ids), rng, room
         ),
     )
 
 
-def families_by_class(y: Array, relatives: Array, classes: int) -> Array:
+def groups_by_class(y: Array, groups: Array, classes: int) -> Array:
     """How many unrelated samples each class has: a family counts once."""
-    return np.bincount(np.unique(np.stack([y, relatives]), axis=1)[0], minlength=classes)
+    return np.bincount(np.unique(np.stack([y, groups]), axis=1)[0], minlength=classes)
 
 
-def share_of(training: Training, rows: Array, share: float, by_class: bool = True) -> Array:
+def share_of(training: TrainingRows, rows: Array, share: float, by_class: bool = True) -> Array:
     """A share of the rows, but not a handful. A larger share contains every smaller one."""
     if share >= 1:
         return rows
-    y = training.cohort.table.y[rows] if by_class else np.zeros(len(rows))
+    y = training.cohort.table.outcome.strata(rows) if by_class else np.zeros(len(rows))
     order = np.random.default_rng([training.seed, len(rows)]).permutation(len(rows))
     share = max(share, FEWEST_IN_SHARE / len(rows))
     classes = (order[y[order] == code] for code in np.unique(y))

@@ -11,16 +11,17 @@ import numpy as np
 from ..api import Array, Classifier, Config, Dataset, Estimator, Step, UserError, listing
 from .choosing import choose_chain, inner_credit
 from .class_scores import confusion, confusion_scores
-from .estimators import blaming
+from .estimators import wrap_errors
 from .folds import Fold
-from .replay import NewSamples, Training
+from .replay import Training
+from .training import NewSamples
 
 MOST_VALUES_SIDE_BY_SIDE = 100_000_000
 """A fold holds several copies of its data, so on more than this the folds take turns."""
 
 
 @dataclass(frozen=True, eq=False)
-class Guess:
+class FoldPrediction:
     """What one chain, fitted on a fold's training rows, says of its test rows."""
 
     predicted: Array
@@ -28,17 +29,17 @@ class Guess:
     chosen: Config
     credit: Array
     """Its `inner_credit`, by which one of several is chosen. Empty if it has no rival."""
-    noted: object = None
+    fold_result: object = None
     """What the spec's `in_folds` module kept of the fit."""
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
+class HeldOut:
     """The samples that were held out, fold after fold. With repeats, a sample recurs."""
 
     table: Dataset
     """The samples that the folds' test rows point into."""
-    relatives: Array
+    groups: Array
     """For each row of `table`, a number that it shares with its relatives."""
     folds: Sequence[Fold]
 
@@ -51,8 +52,8 @@ class Tested:
         return np.asarray(self.table.y[self.rows])
 
     @cached_property
-    def families(self) -> Array:
-        return np.asarray(self.relatives[self.rows])
+    def row_groups(self) -> Array:
+        return np.asarray(self.groups[self.rows])
 
     @cached_property
     def first(self) -> Array:
@@ -86,9 +87,11 @@ def fold_watcher(chain: Step) -> ModuleType | None:
     return import_module(spec.in_folds) if isinstance(spec, Classifier) and spec.in_folds else None
 
 
-def winner(chains: Sequence[Step], guesses: Sequence[Guess], training: Training) -> int:
+def winner(
+    chains: Sequence[Step], predictions: Sequence[FoldPrediction], training: Training
+) -> int:
     """The chain that a fold's training rows choose."""
-    return choose_chain(chains, [guess.credit for guess in guesses], training)
+    return choose_chain(chains, [prediction.credit for prediction in predictions], training)
 
 
 def count_values(everyone: Training) -> int:
@@ -98,7 +101,7 @@ def count_values(everyone: Training) -> int:
 
 def cross_validate(
     chains: Sequence[Step], everyone: Training, folds: Sequence[Fold], new: NewSamples | None = None
-) -> Iterator[list[Guess]]:
+) -> Iterator[list[FoldPrediction]]:
     """For each fold in turn, every chain's guess at its test rows, or else at the new samples."""
     refuse_if_label_was_seen(everyone.cohort.table)
     context, indices = everyone.context, range(len(chains))
@@ -106,29 +109,29 @@ def cross_validate(
     shared = any(isinstance(c.spec, Estimator) and c.spec.takes_chains for c in chains)
     teams = [list(indices)] if shared else [[index] for index in indices]
     tasks = [(fold, team) for fold in folds for team in teams]
-    task = partial(_guesses, chains, everyone, new)
+    task = partial(_fold_predictions, chains, everyone, new)
     # A task that runs here is free to spread its own searches over the cores.
     in_turn = len(tasks) == 1 or count_values(everyone) > MOST_VALUES_SIDE_BY_SIDE
     outcomes = map(task, tasks) if in_turn else context.map(task, tasks)
     for number in range(len(folds)):
         context.progress(number, len(folds), f"fold {number + 1} of {len(folds)}")
-        yield [guess for _ in teams for guess in next(outcomes)]
+        yield [prediction for _ in teams for prediction in next(outcomes)]
 
 
-def _guesses(
+def _fold_predictions(
     chains: Sequence[Step], everyone: Training, new: NewSamples | None, task: tuple[Fold, list[int]]
-) -> list[Guess]:
+) -> list[FoldPrediction]:
     fold, team = task
-    training, batch = everyone.subset(fold.train), new or fold.test
+    training, rows = everyone.subset(fold.train), new or fold.test
 
-    def guess(chain: Step) -> Guess:
+    def prediction(chain: Step) -> FoldPrediction:
         fitted, watcher = training.fit(chain), fold_watcher(chain)
         chosen = fitted.search.best.config if fitted.search else {}
-        predicted, scores = fitted.predict(batch), fitted.scores(batch)
+        predicted, scores = fitted.predict(rows), fitted.scores(rows)
         credit = inner_credit(chain, training) if len(chains) > 1 else np.empty(0)
-        with blaming(chain):
-            noted = watcher.note(fitted, batch) if watcher else None
-        return Guess(predicted, scores, chosen, credit, noted)
+        with wrap_errors(chain):
+            fold_result = watcher.note(fitted, rows) if watcher else None
+        return FoldPrediction(predicted, scores, chosen, credit, fold_result)
 
     with everyone.context.quietly():
-        return [guess(chains[index]) for index in team]
+        return [prediction(chains[index]) for index in team]

@@ -1,31 +1,21 @@
 """An optimizer's search of one chain, on the training rows alone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from ..api import (
-    SEQUENCES,
-    Array,
-    Cancelled,
-    Result,
-    Step,
-    UserError,
-)
+from ..api import SEQUENCES, Array, Cancelled, Estimator, Result, Step, UserError
 from ..api.params import LABEL_SCORES, ClassifierParams, ClustererParams
 from . import class_scores, cluster_scores
-from .estimators import blaming
+from .estimators import wrap_errors
 from .folds import Fold, make_folds, share_of
 from .space import Proposal, Space, Trial, proposer_of
+from .training import TrainingRows
 from .trials import Search
-
-if TYPE_CHECKING:
-    from .replay import Training
+from .walk import steps_before
 
 
 class Objective(Protocol):
@@ -43,22 +33,36 @@ class Objective(Protocol):
 
 
 class _InnerFolds:
-    """A classifier's score, cross-validated inside the training rows."""
+    """A model's score, cross-validated inside the training rows."""
 
-    def __init__(self, chain: Step, training: Training) -> None:
+    def __init__(self, chain: Step, training: TrainingRows) -> None:
+        assert isinstance(chain.spec, Estimator)
         params = chain.params if isinstance(chain.params, ClassifierParams) else ClassifierParams()
-        training.samples.need_labels(chain.title)
-        self.training, self.name = training, params.score
+        training.samples.need_outcome(chain.title, chain.spec.outcomes)
+        self.training, self.name, self.outcome = (
+            training,
+            params.score,
+            training.cohort.table.outcome,
+        )
         self.folds: list[Fold] = make_folds(training, params.inner_folds, training.labelled)
-        self.parts = len(self.folds)
-        self.blank = Search(Space.of(chain), (), class_scores.TITLES[self.name], guided=True)
+        self.parts, self.classifies = len(self.folds), self.outcome.kind == "classes"
+        title = (
+            class_scores.CLASS_SCORE_TITLES[self.name]
+            if self.classifies
+            else self.outcome.score_title
+        )
+        self.blank = Search(Space.of(chain), (), title, guided=True)
 
     def part(self, chain: Step, budget: float, index: int) -> tuple[Array, ...]:
         train, test = self.folds[index]
         fitted = self.training.inner(share_of(self.training, train, budget)).fit(chain)
-        return self.training.cohort.table.y[test], fitted.predict(test), fitted.scores(test)
+        if not self.classifies:
+            return test, fitted.predict(test)
+        return self.outcome.y[test], fitted.predict(test), fitted.scores(test)
 
     def score(self, parts: Sequence[tuple[Array, ...]]) -> float:
+        if not self.classifies:
+            return float(np.mean([self.outcome.score(*part) for part in parts]))
         if self.name == "auc":
             return float(np.mean([class_scores.class_score("auc", *part) for part in parts]))
         y, predicted, scores = (np.concatenate(column) for column in zip(*parts, strict=True))
@@ -75,15 +79,17 @@ class _Partition:
 
     parts = 1
 
-    def __init__(self, chain: Step, training: Training) -> None:
+    def __init__(self, chain: Step, training: TrainingRows) -> None:
         self.params = cluster_params(chain)
         self.training, self.reference = training, chain
         name = self.params.score
         if name in LABEL_SCORES:
-            training.samples.need_labels(f"A search for the best {cluster_scores.TITLES[name]}")
+            training.samples.need_labels(
+                f"A search for the best {cluster_scores.CLUSTER_SCORE_TITLES[name]}"
+            )
         sign = -1 if name in cluster_scores.LOWER_IS_BETTER else 1
-        title = cluster_scores.TITLES[name]
-        self.blank = Search(Space.of(chain), (), title, sign, chain.sees_labels)
+        title = cluster_scores.CLUSTER_SCORE_TITLES[name]
+        self.blank = Search(Space.of(chain), (), title, sign, chain.supervised)
 
     def part(self, chain: Step, budget: float, index: int) -> tuple[Array, ...]:
         training, params = self.training, self.params
@@ -105,23 +111,30 @@ def cluster_params(chain: Step) -> ClustererParams:
     return chain.params if isinstance(chain.params, ClustererParams) else ClustererParams()
 
 
-def geometry_of(chain: Step, training: Training, searched: bool = True) -> cluster_scores.Geometry:
+def geometry_of(
+    chain: Step, training: TrainingRows, searched: bool = True
+) -> cluster_scores.Geometry:
     """The matrix before the chain's first ranged step; if that is not yet plain numbers, the first
     that is, at its current values. Unless the chain is `searched`, its ranges count for nothing."""
-    path = [chain.feeders[0]]
-    while path[-1].spec.gives != "data" or (
-        searched and path[-1].tunable() and len(path[-1].feeders) == 1
-    ):
-        path.append(path[-1].feeders[0])
+    source = chain.feeders[0]
+    while source.is_model:
+        source = source.feeders[0]
+
+    def usable(step: Step) -> bool:
+        data = training.data(step)
+        return data.kind not in SEQUENCES and not data.has_missing
 
     def measure() -> cluster_scores.Geometry:
-        for step in reversed([step for step in path if step.spec.gives == "data"]):
-            data = training.data(step)
-            if data.kind not in SEQUENCES and not data.has_missing:
-                return cluster_scores.Geometry(data.values)
-        raise UserError(f"{chain.title} needs numbers with none missing. Add an encoder or Impute.")
+        ends = steps_before(source, lambda step: searched and step.tunable(), usable)
+        if not all(map(usable, ends)):
+            raise UserError(
+                f"{chain.title} needs numbers with none missing. Add an encoder or Impute."
+            )
+        parts = [training.data(end).values for end in ends]
+        return cluster_scores.Geometry(parts[0] if len(parts) == 1 else np.hstack(parts))
 
-    return training.remember(("geometry", *(step.key for step in path)), measure)
+    ranged = [step.key for step in source.tunable()] if searched else []
+    return training.remember(("geometry", source.key, *ranged), measure)
 
 
 def _attempt(
@@ -135,7 +148,7 @@ def _attempt(
 
 
 def _try_all(
-    proposals: Sequence[Proposal], chain: Step, training: Training, objective: Objective
+    proposals: Sequence[Proposal], chain: Step, training: TrainingRows, objective: Objective
 ) -> Iterator[Trial]:
     tasks = [(proposal, index) for proposal in proposals for index in range(objective.parts)]
     outcomes = training.context.map(partial(_attempt, objective, chain), tasks)
@@ -150,7 +163,7 @@ def _try_all(
         yield Trial(proposal.config, proposal.budget, score, problem)
 
 
-def search(chain: Step, training: Training) -> Search:
+def search(chain: Step, training: TrainingRows) -> Search:
     """Let the chain's optimizer try configurations until it has finished, or the user stops it."""
     assert chain.optimizer is not None
     context = training.context
@@ -173,7 +186,7 @@ def search(chain: Step, training: Training) -> Search:
         return Result(f"Searching.{best}", plots=plots, tables=tables)
 
     rng = np.random.default_rng(training.seed)
-    with blaming(chain.optimizer):
+    with wrap_errors(chain.optimizer):
         proposer = proposer_of(chain.optimizer)
         planned = proposer.planned(blank.space)
         while proposals := proposer.propose(blank.space, tuple(trials), rng):

@@ -161,8 +161,8 @@ class Space:
         tried = set()
         for values in itertools.product(*(d.grid(points) for d in self.dimensions)):
             config = self._relevant(values)
-            if identity(config) not in tried:
-                tried.add(identity(config))
+            if config_key(config) not in tried:
+                tried.add(config_key(config))
                 yield config
 
     def fresh(self, rng: np.random.Generator, wanted: int, tried: Sequence[Config]) -> list[Config]:
@@ -185,16 +185,16 @@ class Space:
         }
 
 
-def identity(config: Config) -> frozenset[tuple[str, Value]]:
+def config_key(config: Config) -> frozenset[tuple[str, Value]]:
     return frozenset(config.items())
 
 
 def untried(configs: Iterable[Config], tried: Iterable[Config], wanted: int) -> list[Config]:
     """The first few configurations that are new, and differ from each other."""
-    known, found, offered = set(map(identity, tried)), list[Config](), iter(configs)
+    known, found, offered = set(map(config_key, tried)), list[Config](), iter(configs)
     while len(found) < wanted and (config := next(offered, None)) is not None:
-        if identity(config) not in known:
-            known.add(identity(config))
+        if config_key(config) not in known:
+            known.add(config_key(config))
             found.append(config)
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..api import Context, Dataset, Node, Result, Span, Step
-from ..learning.perform import perform
+from ..learning.running import run_node
 
 _ORIGIN = Node(id="origin", title="Data", help="Data in memory.", code="", gives="data")
 
@@ -50,4 +50,4 @@ def run(step: Step, context: Context | None = None) -> Step:
 
     Run a plain node that gives data, or a model whose result is needed, before wiring it on.
     """
-    return replace(step, outputs=_Held(perform(step, context or Context())))
+    return replace(step, outputs=_Held(run_node(step, context or Context())))

@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
 from genomix_desktop.api import Array
-from genomix_desktop.learning.pca import Components, principal_components
+from genomix_desktop.stats import Components, principal_components
 
 Memo = dict[Any, Any]
 STRAY_VOTES = 0.05

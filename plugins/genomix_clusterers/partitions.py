@@ -3,7 +3,7 @@
 import numpy as np
 
 from genomix_desktop.api import Array, UserError, count
-from genomix_desktop.learning.consensus import largest_first
+from genomix_desktop.stats import largest_first
 
 
 def need_samples(who: str, clusters: int, samples: int) -> None:

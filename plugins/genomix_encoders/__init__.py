@@ -5,4 +5,4 @@ from genomix_desktop.api import Node, collect, hookimpl
 
 @hookimpl
 def genomix_nodes() -> list[Node]:
-    return collect(f"{__name__}.specs", Node)
+    return collect(__name__, Node)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import Axis, Dataset, Groups, Plot, Result, count, listing
-from genomix_desktop.learning.heat_map import feature_heat_map
-from genomix_desktop.learning.replay import Fitted
+from genomix_desktop.learning import Fitted
+from genomix_desktop.plots import feature_heat_map
 
 SEQUENCES_DRAWN, FEATURES_DRAWN = 150, 30
 

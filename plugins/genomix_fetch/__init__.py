@@ -5,9 +5,9 @@ from genomix_desktop.api import Node, Start, collect, hookimpl
 
 @hookimpl
 def genomix_nodes() -> list[Node]:
-    return collect(f"{__name__}.specs", Node)
+    return collect(__name__, Node)
 
 
 @hookimpl
 def genomix_starts() -> list[Start]:
-    return collect(f"{__name__}.specs", Start)
+    return collect(__name__, Start)

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-Outcome: TypeAlias = Literal["found", "synonym", "ambiguous", "no sequence", "unknown"]
+Resolution: TypeAlias = Literal["found", "synonym", "ambiguous", "no sequence", "unknown"]
 
 _SYMBOL = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:@-]{0,39}")
 
 
 @dataclass(frozen=True)
-class Record:
+class SequenceRecord:
     """One sequence of a gene. A gene that has none has one record, with an empty sequence."""
 
     symbol: str
@@ -26,14 +26,14 @@ class Record:
     """Tells apart two genes that have one symbol, where the source can."""
 
 
-Catalogue: TypeAlias = Callable[[Sequence[str]], Iterable[Record]]
+Catalogue: TypeAlias = Callable[[Sequence[str]], Iterable[SequenceRecord]]
 """The records that might be meant by these names, and perhaps others."""
 
 
 @dataclass(frozen=True)
-class Match:
-    outcome: Outcome
-    record: Record | None = None
+class NameMatch:
+    outcome: Resolution
+    record: SequenceRecord | None = None
     """The sequence that is used."""
     candidates: tuple[str, ...] = ()
     """The genes that the name can stand for."""
@@ -52,30 +52,30 @@ def is_symbol(name: str) -> bool:
     return bool(_SYMBOL.fullmatch(name))
 
 
-def look_up(names: Iterable[str], catalogue: Catalogue, use_synonyms: bool) -> dict[str, Match]:
+def look_up(names: Iterable[str], catalogue: Catalogue, use_synonyms: bool) -> dict[str, NameMatch]:
     """An official symbol, in any letter case, wins over a synonym."""
     names = list(dict.fromkeys(names))
     asked = list(filter(is_symbol, names))
-    official: dict[str, list[Record]] = defaultdict(list)
-    other: dict[str, list[Record]] = defaultdict(list)
+    official: dict[str, list[SequenceRecord]] = defaultdict(list)
+    other: dict[str, list[SequenceRecord]] = defaultdict(list)
     for record in dict.fromkeys(catalogue(asked) if asked else ()):
         official[record.symbol.upper()].append(record)
         for synonym in record.synonyms:
             other[synonym.upper()].append(record)
 
-    def match(name: str) -> Match:
+    def match(name: str) -> NameMatch:
         key = name.upper()
         records = official.get(key) or other.get(key, [])
         genes = sorted({(record.symbol.upper(), record.gene_id) for record in records})
         symbols = tuple(sorted({record.symbol for record in records}))
         if len(genes) != 1:
-            return Match("ambiguous" if genes else "unknown", candidates=symbols)
+            return NameMatch("ambiguous" if genes else "unknown", candidates=symbols)
         best = min(records, key=lambda r: (not r.sequence, r.tier, -len(r.sequence), r.accession))
         if not best.sequence:
-            return Match("no sequence", candidates=symbols)
+            return NameMatch("no sequence", candidates=symbols)
         total = len({record.accession for record in records})
         if key in official:
-            return Match("found", best, symbols, total)
-        return Match("synonym", best if use_synonyms else None, symbols, total)
+            return NameMatch("found", best, symbols, total)
+        return NameMatch("synonym", best if use_synonyms else None, symbols, total)
 
     return {name: match(name) for name in names}

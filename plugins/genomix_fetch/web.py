@@ -20,8 +20,7 @@ import httpx
 import socksio
 import truststore
 
-from genomix_desktop.api import Context, UserError
-from genomix_desktop.api.words import duration
+from genomix_desktop.api import Context, UserError, duration
 
 T = TypeVar("T")
 

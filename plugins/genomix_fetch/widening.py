@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .names import Match, Record
+from .names import NameMatch, SequenceRecord
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Gene:
-    record: Record
+    record: SequenceRecord
     links: tuple[Link, ...]
     """The shortest ways to it, the strongest first."""
 
@@ -52,14 +52,14 @@ class Gene:
 class Gathered:
     genes: dict[str, Gene]
     links: list[Link]
-    matches: dict[str, Match]
+    matches: dict[str, NameMatch]
     in_network: dict[str, str]
     """For each gene that the network was asked about, its name there; empty if it has none."""
 
 
 def gather(
     listed: Sequence[Link],
-    look_up: Callable[[Iterable[str]], dict[str, Match]],
+    look_up: Callable[[Iterable[str]], dict[str, NameMatch]],
     network: Network | None,
     degrees: int,
     neighbours: int,

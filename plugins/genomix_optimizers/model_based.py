@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from genomix_desktop.api import Array, Choice, Config
-from genomix_desktop.learning.space import Proposal, Space, Trial, identity, untried
+from genomix_desktop.learning import Proposal, Space, Trial, config_key, untried
 
 from .trial_limit import TrialLimit
 
@@ -73,7 +73,7 @@ class ModelBased(TrialLimit, ABC):
 
     def _point(self, space: Space, config: Config) -> Array:
         """Encoded once: the whole history is wanted again for every proposal."""
-        key = identity(config)
+        key = config_key(config)
         if key not in self._points:
             self._points[key] = space.encode(config)
         return self._points[key]

@@ -1,6 +1,6 @@
 """The base of the optimizers that make a set number of trials, none of them twice."""
 
-from genomix_desktop.learning.space import Space
+from genomix_desktop.learning import Space
 
 
 class TrialLimit:

@@ -6,8 +6,8 @@ from functools import cache
 import pandas as pd
 
 from genomix_desktop.api import Result, Table
-from genomix_desktop.learning.charts import SampleMap, class_map
-from genomix_desktop.learning.replay import Fitted
+from genomix_desktop.learning import Fitted
+from genomix_desktop.plots import SampleMap, class_map
 
 
 @cache
@@ -24,6 +24,6 @@ def with_components(fitted: Fitted, result: Result) -> Result:
     table = Table.of({"sample": data.ids, **dict(zip(names, data.values.T, strict=True))})
     return replace(
         result,
-        plots=(class_map("Samples", chart, data, fitted.step.sees_labels), *result.plots),
+        plots=(class_map("Samples", chart, data, fitted.step.supervised), *result.plots),
         tables={"components": table, **result.tables},
     )

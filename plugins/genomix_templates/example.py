@@ -5,7 +5,7 @@ import pkgutil
 import numpy as np
 
 from genomix_desktop.api import Context, Dataset, Result, Step, UserError, listing
-from genomix_desktop.learning.overview import overview
+from genomix_desktop.plots import overview
 
 from .specs.example import ExampleParams
 

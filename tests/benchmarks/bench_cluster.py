@@ -11,7 +11,7 @@ import time
 from genomix_desktop.api import Context
 from genomix_desktop.engine.job_context import JobContext
 from genomix_desktop.engine.processes import JobSettings
-from genomix_desktop.learning.perform import perform
+from genomix_desktop.learning.running import run_node
 from tests.benchmarks.bench_stability import SONG, search
 from tests.benchmarks.harness import Row, cpu_seconds
 from tests.support import load
@@ -65,7 +65,7 @@ def on_cluster(workers, warm_up, step):
         for seed, each in ((1, warm_up), (0, step)):
             context.begin(JobSettings(seed, scheduler=cluster.scheduler_address))
             began = time.perf_counter()
-            result = perform(each, context)
+            result = run_node(each, context)
             spent = time.perf_counter() - began
             context.end()
         context.cluster.client.close()
@@ -78,9 +78,9 @@ def measure(pipelines=8, **params):
         search(data, pipelines, **params),
         search(data, pipelines, bootstraps=2, folds=2),
     )
-    perform(warm_up, Context(1))
+    run_node(warm_up, Context(1))
     timed = Timed()
-    total, local = cpu_seconds(lambda: perform(step, timed))
+    total, local = cpu_seconds(lambda: run_node(step, timed))
     serial = total - sum(map(sum, timed.maps))
     yield Row("No cluster, one core", total, "CPU s")
     yield Row("Serial share", 100 * serial / total, "%")

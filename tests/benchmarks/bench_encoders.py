@@ -54,7 +54,7 @@ def _read_and_encode(fasta):
     return result_of(node("cksaap", data=load(fasta)))
 
 
-def families():
+def groups():
     fasta, theirs = DATA / "proteins/human_families.fasta", None
     ours, result = cpu_seconds(partial(_read_and_encode, fasta), 5)
     if peer_python("ifeature"):
@@ -65,7 +65,7 @@ def families():
 
 
 def measure():
-    yield families()
+    yield groups()
     fasta = DATA / "proteins/human_swissprot.fasta.gz"
     reading, proteome = cpu_seconds(partial(load, fasta))
     yield Row("Read all 20,358 human proteins", reading, "s")

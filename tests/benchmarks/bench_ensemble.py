@@ -10,14 +10,14 @@ from tests.support import load, result_of, template
 PAPERS_SIZE = 369
 
 
-def families() -> Dataset:
+def groups() -> Dataset:
     sheet = str(DATA / "proteins/human_families_labels.csv")
     return load(DATA / "proteins/human_families.fasta", samples=sheet, label="family").data()
 
 
 def guided_search_seconds():
     """Encoding, the final fit, five folds, their shuffles, and the label-free fit for pairs."""
-    data = families()
+    data = groups()
     data = data.take(np.sort(np.random.default_rng(0).permutation(len(data))[:PAPERS_SIZE]))
     warm_up = {"result": {"slots": 1, "rounds": 12, "score": "silhouette"}}
     result_of(template("ensemble-clustering", data, warm_up)["result"])

@@ -7,7 +7,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from genomix_clusterers.ensemble.held_out import HeldOut
 from genomix_desktop.learning.replay import Training
-from tests.benchmarks.bench_ensemble import families
+from tests.benchmarks.bench_ensemble import groups
 from tests.benchmarks.harness import Row
 from tests.support import context, template
 
@@ -17,8 +17,13 @@ SEEDS, SHUFFLES = 10, 2
 def held_out(step, seed):
     """The NMI of the ensemble, and of the single model that scored best in each training part."""
     plan = HeldOut.plan(Training.on([step], context(seed)), 0)
-    guesses, y = plan.pool([plan.guess(step, fold) for fold in plan.folds]), plan.everyone.samples.y
-    return [normalized_mutual_info_score(y, g) for g in (guesses.ensemble, guesses.best_single)]
+    predictions, y = (
+        plan.pool([plan.prediction(step, fold) for fold in plan.folds]),
+        plan.everyone.samples.y,
+    )
+    return [
+        normalized_mutual_info_score(y, g) for g in (predictions.ensemble, predictions.best_single)
+    ]
 
 
 def shuffled(data, seed):
@@ -27,7 +32,7 @@ def shuffled(data, seed):
 
 
 def measure():
-    data = families()
+    data = groups()
     step = template("ensemble-clustering", data)["result"]
     ours, single = np.array([held_out(step, seed) for seed in range(SEEDS)]).T
     target = "at least 0.81, and 0.05 above the best single; aim 0.87"

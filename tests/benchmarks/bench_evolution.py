@@ -9,7 +9,7 @@ from scipy.optimize import differential_evolution
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 
-from genomix_clusterers.kmedoids import KMedoids
+from genomix_clusterers.kmedoids.model import KMedoids
 from genomix_desktop.testing import run
 from tests.benchmarks.bench_evolution_quality import evolved, metabric
 from tests.benchmarks.harness import DATA, Row, cpu_seconds, output_of, peer_python

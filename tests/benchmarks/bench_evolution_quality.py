@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
-from genomix_clusterers.evolution import DifferentialEvolution
-from genomix_desktop.learning.kmeans import kmeans
+from genomix_clusterers.evolution.model import DifferentialEvolution
+from genomix_desktop.stats.k_means import kmeans
 from tests.benchmarks.harness import DATA, Row, cpu_seconds
 
 IRIS_OPTIMA = {3: 78.851, 6: 39.040, 8: 29.989, 9: 27.786, 10: 25.834}

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Context
-from genomix_desktop.learning.agreement import ari
 from genomix_desktop.learning.replay import data_of
-from genomix_desktop.learning.structure import structure_test
+from genomix_desktop.stats.agreement import ari
+from genomix_desktop.stats.structure.test import structure_test
 from tests.benchmarks.harness import Row, cpu_seconds, output_of
-from tests.plugins.subtypes.real_sets import find_blind, loaded
-from tests.plugins.subtypes.simulations import cloud
+from tests.real_sets import find_blind, loaded
+from tests.simulated_clusters import prepared
 from tests.support import SHARED, context, template
 
 PEER = "ConsensusClusterPlus"
@@ -38,7 +38,7 @@ def _peer(data):
 
 def measure(names=("Golub", "Khan")):
     rng = np.random.default_rng(0)
-    structure_test(cloud(rng, 20, 5), Context())
+    structure_test(prepared(rng, 20, 5), Context())
     for name in names:
         data = loaded(name)
         seconds, (_, ours) = cpu_seconds(partial(find_blind, data))
@@ -46,5 +46,7 @@ def measure(names=("Golub", "Khan")):
         yield Row(f"find-subtypes with its test, {name}", seconds, "CPU s", PEER, their_seconds)
         yield Row(f"find-subtypes, {name}", ours, "ARI", PEER, theirs)
     for samples, features in ((60, 200_000), (100_000, 50), (2000, 2000)):
-        seconds, _ = cpu_seconds(partial(structure_test, cloud(rng, samples, features), Context()))
+        seconds, _ = cpu_seconds(
+            partial(structure_test, prepared(rng, samples, features), Context())
+        )
         yield Row(f"Test for structure, {samples:,} × {features:,}", seconds, "CPU s")

@@ -3,12 +3,12 @@
 import numpy as np
 
 from genomix_desktop.api import Context, Dataset
-from genomix_desktop.learning.structure import structure_test
+from genomix_desktop.stats.structure.test import structure_test
 from genomix_templates.examples.iris_simulation import simulate
 from genomix_templates.specs.iris_simulation import SimulationParams
+from tests import simulated_clusters as simulations
 from tests.benchmarks.harness import Row
-from tests.plugins.subtypes import simulations
-from tests.plugins.subtypes.real_sets import TARGETS, UNSEEN, find_blind, loaded
+from tests.real_sets import TARGETS, UNSEEN, find_blind, loaded
 
 DRAWS = 20
 SHAPES = ((60, 4), (80, 50), (40, 1500))
@@ -20,7 +20,7 @@ def false_claims(shapes=SHAPES):
             claims = 0
             for seed in range(DRAWS):
                 rng = np.random.default_rng([samples, seed])
-                values = distort(simulations.cloud(rng, samples, features))
+                values = distort(simulations.prepared(rng, samples, features))
                 claims += structure_test(values, Context(seed)).found
             what = f"Clusters claimed: {kind}, {samples} × {features:,}"
             yield Row(what, claims, f"of {DRAWS}", target="at most 3")
@@ -44,7 +44,9 @@ def hidden_by_noise():
     params = SimulationParams(effect="medium", covariates=0)
     kinds = {"Iris": lambda rng: simulate(rng, params).values}
     for kind, distort in simulations.DISTORTIONS.items():
-        kinds[kind] = lambda rng, distort=distort: distort(simulations.cloud(rng, 150, 4, 1, 0.3))
+        kinds[kind] = lambda rng, distort=distort: distort(
+            simulations.prepared(rng, 150, 4, 1, 0.3)
+        )
     for kind, make in kinds.items():
         rngs = map(np.random.default_rng, range(DRAWS))
         draws = (simulations.among_noise(rng, make(rng)) for rng in rngs)

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from genomix_desktop.learning.replay import Training
 from genomix_desktop.testing import origin
 from tests.benchmarks.harness import DATA, Row
-from tests.plugins.supervised.simulated import opposite_rules
+from tests.simulated_classes import opposite_rules
 from tests.support import context, load, node, result_of, run, template
 
 SEEDS, FEW_SEEDS, SHUFFLES = range(10), range(3), range(20)

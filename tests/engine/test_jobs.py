@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from genomix_desktop.api import Range
-from genomix_desktop.engine import helpers
+from genomix_desktop.engine import local_executor as helpers
 from genomix_desktop.engine.processes import JobSettings
 from genomix_desktop.engine.settings import with_range, with_values
 from tests.support import ROOT, finished, pipeline, write_table
@@ -143,18 +143,18 @@ def test_a_helper_that_is_killed_changes_no_result(session, tmp_path):
 
 def test_dismissed_helpers_are_gone_and_new_ones_come(monkeypatch):
     monkeypatch.setattr(helpers, "START_AFTER", 0)
-    team, before = helpers.Helpers(), set(psutil.Process().children())
+    team, before = helpers.LocalExecutor(), set(psutil.Process().children())
     for _ in range(2):
-        naps = team.map(time.sleep, [0.1] * 3, JobSettings(cores=2), lambda: None)
-        assert len(list(naps)) == 3
+        with team.start(time.sleep, [0.1] * 3, JobSettings(cores=2), lambda why: None) as naps:
+            assert len(list(naps)) == 3
         assert len(set(psutil.Process().children()) - before) == 1
         team.dismiss()
         assert set(psutil.Process().children()) <= before
 
 
 def test_a_helper_starts_on_the_tasks_before_their_outcomes_are_read(tmp_path):
-    team, folders = helpers.Helpers(), [tmp_path / "first", tmp_path / "second"]
-    with team.meanwhile(os.mkdir, folders, JobSettings(cores=2), lambda: None) as outcomes:
+    team, folders = helpers.LocalExecutor(), [tmp_path / "first", tmp_path / "second"]
+    with team.start(os.mkdir, folders, JobSettings(cores=2), lambda why: None) as outcomes:
         deadline = time.monotonic() + 60
         while not folders[1].exists() and time.monotonic() < deadline:
             time.sleep(0.02)

@@ -82,12 +82,12 @@ def test_a_bad_setting_is_explained(name, text, message):
         with_text(GRAPH.nodes["kmeans"], registry().nodes["kmeans"], name, text)
 
 
-def test_a_field_added_later_changes_the_key_only_once_it_is_used():
+def test_a_new_setting_changes_the_key_only_once_it_is_used():
     class Before(Params):
         width: int = param(2, "Width", "")
 
     class After(Before):
-        depth: int = param(0, "Depth", "", added_later=True)
+        depth: int = param(0, "Depth", "")
 
     def key(params):
         return Step("a", Node(id="a", title="", help="", code=""), params).key

@@ -92,7 +92,7 @@ def test_discovery_and_the_command_line_import_nothing_heavy():
 def test_every_hook_is_documented():
     page = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
     names = [name for name, _ in inspect.getmembers(hooks) if name.startswith("genomix_")]
-    assert len(names) == 4
+    assert len(names) == 6
     assert [name for name in names if name not in page] == []
 
 

@@ -196,7 +196,7 @@ def test_truncated_or_corrupt_files_get_a_message_or_open(saved, make_session):
 @pytest.mark.parametrize(
     ("change", "extra", "message"),
     [
-        (lambda m: m.update(format=2), {}, "newer Genomix"),
+        (lambda m: m.update(format=3), {}, "newer Genomix"),
         (lambda m: None, {"../outside.txt": "x"}, "leads out"),
         (lambda m: None, {"/outside.txt": "x"}, "leads out"),
         (lambda m: m["results"].update(scale="../../x"), {}, "damaged"),

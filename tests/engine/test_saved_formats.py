@@ -8,7 +8,7 @@ import pytest
 
 from genomix_desktop.api import Context
 from genomix_desktop.engine import project
-from genomix_desktop.learning.perform import perform
+from genomix_desktop.learning.running import run_node
 from tests.support import finished, registry
 
 SAVED = sorted((Path(__file__).parent.parent / "fixtures").glob("format-*/*.genomix"))
@@ -52,5 +52,5 @@ def test_two_workers_and_a_store_give_what_one_process_without_either_does(path,
     finished(session, graph)
     session.raise_first_error()
     assert "result" in session.started
-    alone = perform(session.plan.steps["result"], Context(graph.seed))
+    alone = run_node(session.plan.steps["result"], Context(graph.seed))
     assert session.status("result").result.figures == alone.figures

@@ -17,7 +17,7 @@ from genomix_desktop.gui.canvas.node_item import NodeItem
 from genomix_desktop.gui.inspector.field import Field
 from genomix_desktop.gui.views.plot_card import PlotCard
 from genomix_desktop.gui.views.table_card import TableCard
-from genomix_desktop.learning.perform import perform
+from genomix_desktop.learning.running import run_node
 from tests.support import pipeline, write_table
 
 ACTIONS = int(os.environ.get("GENOMIX_WALK", "700"))
@@ -123,7 +123,7 @@ def test_random_walk(user, table, tmp_path, make_session):
             settings = repr([(s.spec.id, s.params, s.ranges) for s in step.history()])
             if not result.partial and (settings, step.key) not in checked:
                 checked.add((settings, step.key))
-                assert perform(step, Context()).figures == result.figures, id
+                assert run_node(step, Context()).figures == result.figures, id
 
     def start_over():
         """Left to chance, the nodes soon lose their wires and nothing runs."""

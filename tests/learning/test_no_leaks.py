@@ -91,7 +91,7 @@ def test_held_out_rows_cannot_change_a_searched_fit():
 
 
 def test_chains_that_share_a_prefix_fit_it_once_a_fold(monkeypatch):
-    from genomix_preprocessing.scale import Scale
+    from genomix_preprocessing.scale.model import Scale
 
     fits, fit = [], Scale.fit
     monkeypatch.setattr(

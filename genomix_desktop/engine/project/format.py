@@ -8,21 +8,20 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ...api.templates import SUBSET_NODE
 from ..inputs import files_of
 from ..jobs import Finished
 from ..pipeline import Pipeline, new_node
 from ..registry import Registry
 from ..session import Session
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".genomix"
 MANIFEST = "project.json"
 LARGEST_EMBEDDED = 200_000_000
 LARGEST_UNPACKED = 20 * 2**30
 LARGEST_MANIFEST = 50_000_000
 
-KEY = re.compile(r"[0-9a-f]{32}(-partial-[0-9a-f]{8})?")
+KEY = re.compile(r"[0-9a-f]{32}(-[0-9a-f]{32})?(-partial-[0-9a-f]{8})?")
 STORED_FILE = re.compile(r"(result|data)(\.\d+\.npy|\.npz)")
 
 
@@ -38,6 +37,8 @@ class Manifest(BaseModel, defer_build=True):
     """By the path that stands in the pipeline: a member of the zip, or relative to the project."""
     results: dict[str, str] = {}
     versions: dict[str, str] = {}
+    plugins: list[str] = []
+    """The name and version of each package that its nodes need."""
 
 
 Held = Mapping[str, tuple[Input, Path]]
@@ -62,7 +63,8 @@ class Project:
 def without_data(pipeline: Pipeline, registry: Registry) -> Project:
     """For sharing: no files, no results, and no list of samples picked by hand."""
     for node in pipeline.nodes.values():
-        private = [*files_of(node, registry), *["samples"] * (node.type == SUBSET_NODE)]
+        private = [*files_of(node, registry)]
+        private += ["samples"] if node.type == registry.node_for("selection") else []
         if private and node.type in registry.nodes:
             blank = new_node(registry.nodes[node.type], node.id).params
             pipeline = pipeline.put(

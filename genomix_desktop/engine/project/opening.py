@@ -21,15 +21,8 @@ from ..registry import Registry
 from ..settings import upgraded
 from ..store import Store
 from . import format
-from .format import (
-    FORMAT,
-    KEY,
-    LARGEST_MANIFEST,
-    MANIFEST,
-    STORED_FILE,
-    Manifest,
-    Project,
-)
+from .format import FORMAT, KEY, LARGEST_MANIFEST, MANIFEST, STORED_FILE, Manifest, Project
+from .migration import with_downloads_kept
 
 UNUSED_DAYS = 90
 """Unpacked inputs are removed when no project has needed them for this long."""
@@ -70,14 +63,22 @@ def _unpack(archive: zipfile.ZipFile, path: Path, registry: Registry, store: Sto
                 del files[name]
 
     pipeline, used, revised = Pipeline.from_json(manifest.pipeline), set(), set()
+    absent = {node.package for node in pipeline.nodes.values() if node.type not in registry.nodes}
+    if absent := absent - {""}:
+        warnings.append(f"To run this project, install the plugin {listing(sorted(absent))}.")
     for node in pipeline.nodes.values():
         if spec := registry.nodes.get(node.type):
             pipeline = pipeline.put(upgraded(node, spec))
             revised |= {spec.title} if node.version < spec.version else set()
-    if revised and manifest.results:
+    if manifest.format == 1 and manifest.results:
+        warnings.append(
+            "Genomix has revised how it reads data since this project was saved. Its results are "
+            "shown as out of date, until you run them again."
+        )
+    elif revised and manifest.results:
         warnings.append(
             f"This version of Genomix has revised {listing(sorted(revised), 8)}. The saved results "
-            "that stand on that are shown as out of date, until you run them again."
+            "that this changes are shown as out of date, until you run them again."
         )
 
     def locate(name: str) -> str:
@@ -93,6 +94,8 @@ def _unpack(archive: zipfile.ZipFile, path: Path, registry: Registry, store: Sto
             shown[id] = finished
         else:
             warnings.append(f"The saved result of “{id}” is damaged. Run it again.")
+    if manifest.format == 1:
+        shown = with_downloads_kept(shown, pipeline, registry, store)
     held = {n: (manifest.inputs[n], file) for n, file in files.items() if n not in used}
     _forget_unused_inputs()
     return Project(pipeline, shown, tuple(warnings), held, path)

@@ -2,6 +2,7 @@
 
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ...api import UserError
@@ -11,13 +12,7 @@ from ..inputs import Checksums, input_files, relative_to, with_paths
 from ..registry import Registry
 from ..store import Store
 from . import format
-from .format import (
-    FORMAT,
-    MANIFEST,
-    Input,
-    Manifest,
-    Project,
-)
+from .format import FORMAT, MANIFEST, Input, Manifest, Project
 from .opening import embedded_copy
 
 LARGEST_PACKED = 20_000_000
@@ -64,6 +59,9 @@ def save(
     every_path = input_files(project.pipeline, registry)
     try:
         pipeline = with_paths(project.pipeline, registry, keep)
+        for node in pipeline.nodes.values():
+            package = registry.packages.get(node.type, node.package)
+            pipeline = pipeline.put(replace(node, package=package))
         members |= _result_members(project, registry, store)
         manifest = Manifest(
             format=FORMAT,
@@ -71,6 +69,7 @@ def save(
             inputs=inputs,
             results={id: finished.key for id, finished in project.shown.items()},
             versions=package_versions(),
+            plugins=sorted({node.package for node in pipeline.nodes.values()} - {""}),
         )
         with (
             replacing(path) as file,

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from ...api import Node, Port
 from ...engine.layout import NODE_HEIGHT, NODE_WIDTH, output_offset, port_offsets
-from ...engine.pipeline import CARRIED, port_text
+from ...engine.pipeline import carried, port_text
 from ...engine.session import State
 from ...export.style import CATEGORY_COLOURS, GREY
 from ..icons import draw_badge, draw_glyph
@@ -106,7 +106,7 @@ class NodeItem(QGraphicsItem):
     def port_hint(self, name: str) -> str:
         if port := self.port(name):
             return f"Takes {port_text(port)}"
-        return f"Gives {CARRIED[self.spec.gives]}" if self.spec and self.spec.gives else ""
+        return f"Gives {carried(self.spec.gives)}" if self.spec and self.spec.gives else ""
 
     def boundingRect(self) -> QRectF:
         return BODY.adjusted(-12, -12, 12, 8)

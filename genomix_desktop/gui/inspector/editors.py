@@ -7,19 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QLineEdit,
-    QPlainTextEdit,
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
-from ..widgets import (
-    row,
-    spoken,
-)
+from ..widgets import row, spoken
 
 FITS = 12
 """Characters that fit in a narrow editor."""
@@ -168,7 +158,7 @@ class Suggested(Editor):
             self.entered.emit(text)
 
 
-class Lines(Editor):
+class TextLines(Editor):
     """A longer text, or a list with one item a line. It is taken when the focus leaves."""
 
     wide = True

@@ -6,12 +6,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFileDialog,
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QSizePolicy, QWidget
 
 from ...api import Params
 from ..editing import with_files_added
@@ -30,7 +25,7 @@ from ..widgets import (
     spoken,
     tip,
 )
-from .editors import Editor, Line, Lines, Offers, OneOf, Suggested, Switch
+from .editors import Editor, Line, Offers, OneOf, Suggested, Switch, TextLines
 
 MOST_FILES_LISTED = 5
 MOST_CHECKBOXES = 14
@@ -64,7 +59,7 @@ class SomeOf(_Rebuilt):
     def _build(self, value: Any, offers: Offers) -> QWidget:
         options = list(dict.fromkeys([*(self._options or offers.options), *value]))
         if not 0 < len(options) <= MOST_CHECKBOXES:
-            lines = Lines(self._title, listed=True)
+            lines = TextLines(self._title, listed=True)
             lines.display(value, offers)
             lines.entered.connect(self.entered)
             return lines
@@ -88,7 +83,7 @@ class SomeOf(_Rebuilt):
         return holding(row(*boxes, STRETCH, gap=10) if short else column(*boxes, gap=4))
 
 
-class Files(_Rebuilt):
+class FilesEditor(_Rebuilt):
     def __init__(self, title: str, many: bool) -> None:
         super().__init__(title)
         self._many = many
@@ -125,7 +120,7 @@ class Files(_Rebuilt):
         self.entered.emit(paths if self._many else next(iter(paths), ""))
 
 
-class Rows(_Rebuilt):
+class RowsEditor(_Rebuilt):
     """A list of small parameter models, such as a role for each range of columns."""
 
     def __init__(self, title: str, model: type[Params]) -> None:
@@ -152,7 +147,7 @@ class Rows(_Rebuilt):
                 editor.entered.connect(partial(self._change, index, name))
                 editor.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
                 title.setMinimumWidth(90)
-                rows.addLayout((column if isinstance(editor, Lines) else row)(title, editor))
+                rows.addLayout((column if isinstance(editor, TextLines) else row)(title, editor))
                 self._editors.append((index, name, editor))
             rows.addLayout(row(STRETCH, button("Remove", partial(self._remove, index), "link")))
             rows.addWidget(rule())
@@ -188,14 +183,14 @@ def editor_for(model: type[Params], name: str) -> Editor:
     item = get_args(kind)[0] if listed else kind
     options = get_args(item) if get_origin(item) is Literal else ()
     if holds == "file":
-        return Files(title, many=listed)
+        return FilesEditor(title, many=listed)
     if listed and isinstance(item, type) and issubclass(item, Params):
-        return Rows(title, item)
+        return RowsEditor(title, item)
     if listed:
         return (
             SomeOf(title, options)
             if options or holds not in (None, "text")
-            else Lines(title, listed=True)
+            else TextLines(title, listed=True)
         )
     if options:
         return OneOf(title, (None,) * optional + options)
@@ -203,7 +198,7 @@ def editor_for(model: type[Params], name: str) -> Editor:
         return Switch(title)
     if kind is str:
         return (
-            Lines(title, listed=False)
+            TextLines(title, listed=False)
             if holds == "text"
             else Suggested(title)
             if holds

@@ -118,7 +118,7 @@ def _number(value: float, largest: float) -> str:
     return f"{value + 0.0:,.6g}".replace("-", "−")
 
 
-class Grid(Overlay):
+class GridLines(Overlay):
     """Faint lines at an axis's ticks."""
 
     def __init__(self, axis: AxisView, dimension: int) -> None:

@@ -14,7 +14,7 @@ from ...export import style
 from ..document import Document
 from ..theme import theme
 from ..widgets import tip
-from .axes import NAME_HEIGHT, AxisView, Grid, StripLabel
+from .axes import NAME_HEIGHT, AxisView, GridLines, StripLabel
 from .marks import Drawn, boxes, draw
 
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
@@ -85,7 +85,7 @@ class PlotView(pg.GraphicsLayoutWidget):
         self.box = _Box(self)
         self._strips: list[_Box] = []
         self._axes = AxisView(self.box, 0), AxisView(self.box, 1)
-        self._grids = [Grid(axis, dimension) for dimension, axis in enumerate(self._axes)]
+        self._grids = [GridLines(axis, dimension) for dimension, axis in enumerate(self._axes)]
         for grid in self._grids:
             self.box.addItem(grid, ignoreBounds=True)
         self.box.depth = 999

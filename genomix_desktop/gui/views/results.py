@@ -8,7 +8,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabBar, QWidget
 
 from ...api import About, Plot, Result, Table, count
-from ...api.templates import SUBSET_NODE
 from ...engine.session import Status
 from ...export.tables import figures_table
 from ..document import Document
@@ -315,7 +314,7 @@ class ResultsPanel(QSplitter):
         chosen = len(self._document.samples)
         self._selection.setVisible(chosen > 0)
         self.selected.setText(f"{count(chosen, 'sample')} selected")
-        self.subset.setVisible(SUBSET_NODE in self._document.registry.nodes)
+        self.subset.setVisible(bool(self._document.registry.node_for("selection")))
 
 
 def _set_tabs(bar: QTabBar, titles: list[str], current: int) -> None:

@@ -5,12 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from genomix_desktop.api import Array, Step, UserError
-from genomix_desktop.api.recipe import digest
-from genomix_desktop.learning.choosing import inner_scores, out_of_fold
-from genomix_desktop.learning.replay import Batch, Fitted, Training
+from genomix_desktop.api import Array, Step, UserError, digest
+from genomix_desktop.learning import Fitted, Rows, Training, inner_scores, out_of_fold
 
-from ..vote import member_scores
+from ..vote.model import member_scores
 from .subgroups import SMALLEST_SUBGROUP, find_subgroups, routing_data
 
 TUNED_FROM = 25
@@ -40,8 +38,8 @@ class Panel:
             1, max(1, min(most, len(self.training.labelled) // 2 // SMALLEST_SUBGROUP)) + 1
         )
 
-    def scores(self, member: Step, subgroups: int, batch: Batch) -> Array:
-        return _routed(self.step, member, self.training, subgroups, batch)
+    def scores(self, member: Step, subgroups: int, rows: Rows) -> Array:
+        return _routed(self.step, member, self.training, subgroups, rows)
 
     def inner_scores(self, subgroups: int) -> Array:
         """Members × labelled rows × classes. The subgroups, too, are found anew in each fold."""
@@ -61,7 +59,7 @@ class _Subgroup(Training):
     as the whole training fitted them: an LDA refitted on one subgroup learns mostly noise."""
 
     def fit(self, step: Step) -> Fitted:
-        assert self.parent is not None
+        assert isinstance(self.parent, Training)
         return self.parent.fit(step) if step.spec.gives == "data" else super().fit(step)
 
     @cached_property
@@ -74,20 +72,20 @@ def large_enough_to_tune(class_sizes: Array) -> bool:
     return bool(np.sort(class_sizes)[-2] >= TUNED_FROM)
 
 
-def _routed(hybrid: Step, member: Step, training: Training, wanted: int, batch: Batch) -> Array:
+def _routed(hybrid: Step, member: Step, training: Training, wanted: int, query: Rows) -> Array:
     """One member's scores, each sample's from the fit in the subgroup that it is routed to."""
     subgroups = find_subgroups(hybrid, training, wanted) if wanted > 1 else None
     if subgroups is None or len(subgroups) == 1:
-        return member_scores(member, training, batch)
-    routes = subgroups.route(routing_data(hybrid, training, batch).values)
+        return member_scores(member, training, query)
+    routes = subgroups.route(routing_data(hybrid, training, query).values)
     scores = np.empty((len(routes), len(training.samples.classes)))
     for group in np.unique(routes):
         rows = training.labelled[subgroups.of_rows == group]
-        scores[routes == group] = _within(member, training, rows, batch)[routes == group]
+        scores[routes == group] = _within(member, training, rows, query)[routes == group]
     return scores
 
 
-def _within(member: Step, training: Training, rows: Array, batch: Batch) -> Array:
+def _within(member: Step, training: Training, rows: Array, query: Rows) -> Array:
     table = training.cohort.table
     sizes, overall = (
         np.bincount(table.y[some], minlength=len(table.classes))
@@ -96,10 +94,10 @@ def _within(member: Step, training: Training, rows: Array, batch: Batch) -> Arra
     tuned = member if large_enough_to_tune(sizes) else training.fit(member).step
     try:
         part = _Subgroup(training.cohort, training.context, rows, training.seed, training, True)
-        scores = member_scores(tuned, part, batch)
+        scores = member_scores(tuned, part, query)
     except UserError:
         # One class, or too few samples for this member: what all the rows taught it must do.
-        scores = member_scores(member, training, batch)
+        scores = member_scores(member, training, query)
     # A member takes its classes as equally common, and so forgets what the subgroup itself tells.
     scores = (scores + 1e-9) * sizes / np.maximum(overall, 1)
     return np.asarray(scores / scores.sum(axis=1, keepdims=True))

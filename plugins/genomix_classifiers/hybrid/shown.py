@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from genomix_desktop.api import Array, Axis, Groups, Lines, Plot, Points, Result, Step, Table, count
-from genomix_desktop.learning.agreement import cross_table
-from genomix_desktop.learning.charts import SampleMap, box_plot, count_grid
-from genomix_desktop.learning.held_out import Tested
-from genomix_desktop.learning.replay import Batch, Fitted
+from genomix_desktop.learning import Fitted, HeldOut, Rows
+from genomix_desktop.plots import SampleMap, box_plot, count_grid
+from genomix_desktop.stats import cross_table
 
-from . import Hybrid
+from .model import Hybrid
 from .panel import large_enough_to_tune
 from .subgroups import find_subgroups, probabilities, routing_data
 
@@ -80,27 +79,29 @@ def describe(fitted: Fitted, result: Result) -> Result:
     )
 
 
-def note(fitted: Fitted, batch: Batch) -> Noted:
+def note(fitted: Fitted, rows: Rows) -> Noted:
     step, training, table = fitted.step, fitted.training, fitted.training.cohort.table
     subgroups = find_subgroups(step, training, fitted.estimator.subgroups_)
     shape = len(subgroups), len(table.classes)
     counts = cross_table(subgroups.of_rows, table.y[training.labelled], shape)
-    routes = subgroups.route(routing_data(step, training, batch).values)
+    routes = subgroups.route(routing_data(step, training, rows).values)
     return Noted(counts, fitted.estimator.merits_, routes)
 
 
-def report(step: Step, tested: Tested, notes: Sequence[Noted]) -> Result:
-    numbers = [len(noted.counts) for noted in notes]
+def report(step: Step, tested: HeldOut, notes: Sequence[Noted]) -> Result:
+    numbers = [len(fold_result.counts) for fold_result in notes]
     usual, times = Counter(numbers).most_common(1)[0]
-    columns = [_contents(step, noted.counts, tested.table.classes) for noted in notes]
-    sent = [np.bincount(noted.routes, minlength=len(noted.counts)) for noted in notes]
+    columns = [_contents(step, fold_result.counts, tested.table.classes) for fold_result in notes]
+    sent = [
+        np.bincount(fold_result.routes, minlength=len(fold_result.counts)) for fold_result in notes
+    ]
     table = {
         "fold": np.repeat(np.arange(len(notes)) + 1, numbers),
         **{name: np.concatenate([each[name] for each in columns]) for name in columns[0]},
         "held-out samples routed here": np.concatenate(sent),
     }
     did = f"used {usual} subgroups" if usual > 1 else "was the plain vote, with no subgroups,"
-    merits = [noted.merits for noted in notes if len(noted.merits) > 1]
+    merits = [fold_result.merits for fold_result in notes if len(fold_result.merits) > 1]
     return Result(
         f"{step.title} {did} in {times} of {count(len(notes), 'fold')}.",
         figures={"subgroups": usual},

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from genomix_desktop.api import Array, Dataset, Step
-from genomix_desktop.learning.choosing import out_of_fold
-from genomix_desktop.learning.estimators import check_input, class_scores
-from genomix_desktop.learning.kmeans import kmeans
-from genomix_desktop.learning.neighbours import squared_distances
-from genomix_desktop.learning.replay import Batch, Training
+from genomix_desktop.learning import Rows, Training, check_input, class_support, out_of_fold
+from genomix_desktop.stats import kmeans, squared_distances
 
-from ..logistic import Logistic
-from ..svm import Svm
+from ..logistic.model import Logistic
+from ..svm.model import Svm
 
 SMALLEST_SUBGROUP = 10
 
@@ -30,8 +27,8 @@ class Subgroups:
         return self.router.predict(values) if self.router else np.zeros(len(values), int)
 
 
-def routing_data(hybrid: Step, training: Training, batch: Batch) -> Dataset:
-    data = training.fit(hybrid.source).transform(batch)
+def routing_data(hybrid: Step, training: Training, rows: Rows) -> Dataset:
+    data = training.fit(hybrid.source).transform(rows)
     check_input(hybrid, data)
     return data
 
@@ -43,7 +40,7 @@ def probabilities(hybrid: Step, training: Training) -> Array:
         known = routing_data(hybrid, part, part.rows)
         known.need_labels(hybrid.title)
         model = Logistic().fit(known.values, known.y)
-        return class_scores(model, routing_data(hybrid, part, rows).values, len(known.classes))
+        return class_support(model, routing_data(hybrid, part, rows).values, len(known.classes))
 
     key = hybrid.source.key, "probabilities"
     return training.remember(key, lambda: out_of_fold(training, score))

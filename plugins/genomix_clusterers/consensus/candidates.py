@@ -6,11 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genomix_desktop.api import Array, Context
-from genomix_desktop.learning.agreement import aris
-from genomix_desktop.learning.cluster_scores import MOST_NOISE, Geometry, without_small_clusters
-from genomix_desktop.learning.consensus import largest_first, membership
-from genomix_desktop.learning.kmeans import kmeans
-from genomix_desktop.learning.structure_statistic import widest_gap
+from genomix_desktop.learning import MOST_NOISE, Geometry, without_small_clusters
+from genomix_desktop.stats import aris, kmeans, largest_first, membership_matrix, widest_gap
 
 from .runs import View
 
@@ -66,7 +63,9 @@ def candidates_of(views: Sequence[View], smallest: float, context: Context) -> l
         context.check()
         places, runs = map(np.array, zip(*by_size[size], strict=True))
         # Squared distance between rows of memberships counts the runs that part two samples.
-        merged = kmeans(membership(runs), size, context.seed_for("consensus"), STARTS).clusters
+        merged = kmeans(
+            membership_matrix(runs), size, context.seed_for("consensus"), STARTS
+        ).clusters
         clusters = without_small_clusters(merged, smallest)
         clusters = largest_first(clusters)[clusters]
         if clusters.max() < 1 or (clusters < 0).mean() > MOST_NOISE:
@@ -82,7 +81,7 @@ def _separation(geometries: Sequence[Geometry], clusters: Array) -> Separation:
     silhouettes, gaps, ratios, influences = [], [], [], []
     for geometry in geometries:
         values = geometry.values[kept] - geometry.values[kept].mean(axis=0)
-        centres = membership(codes[None]).T @ values / sizes[:, None]
+        centres = membership_matrix(codes[None]).T @ values / sizes[:, None]
         within = ((values - centres[codes]) ** 2).sum(axis=1)
         between = (values**2).sum(axis=1) - within
         floor = 1e-12 * (within + between).mean() + 1e-300

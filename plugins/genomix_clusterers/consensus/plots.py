@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import Array, Axis, Dataset, Groups, Lines, Plot, Points
-from genomix_desktop.learning.charts import SampleMap
-from genomix_desktop.learning.consensus import co_association
-from genomix_desktop.learning.heat_map import pair_heat_map
+from genomix_desktop.plots import SampleMap, pair_heat_map
+from genomix_desktop.stats import co_association
 
 from .candidates import Candidate, good_ratio
 

@@ -6,16 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from genomix_desktop.api import Result, Table, Tone, count, listing
-from genomix_desktop.learning.cluster_result import (
-    has_classes,
-    partition_result,
-    with_classes,
-)
-from genomix_desktop.learning.replay import Fitted
-from genomix_desktop.learning.structure import Structure, structure_test
+from genomix_desktop.learning import Fitted, has_classes, partition_result, with_classes
+from genomix_desktop.stats import Structure, structure_test
 
 from .candidates import Candidate
-from .estimator import Consensus
+from .model import Consensus
 from .plots import choice_plots, consensus_map
 from .tested import tested_values
 
@@ -34,7 +29,7 @@ def describe(fitted: Fitted, result: Result) -> Result:
         result = _with_choice(result, fitted, consensus.chosen_)
     training.context.publish(lambda: replace(result, finding="Testing whether these are real…"))
 
-    values = tested_values(step.inputs["members"], training)
+    values = tested_values(step, training)
     structure = None if values is None else structure_test(values, training.context)
     judged = _with_verdict(result, consensus, structure)
     notes = _notes(consensus, len(training.rows), None if values is None else len(values))
@@ -47,7 +42,7 @@ def describe(fitted: Fitted, result: Result) -> Result:
 def _with_choice(result: Result, fitted: Fitted, chosen: Candidate) -> Result:
     consensus: Consensus = fitted.estimator
     candidates, core = consensus.candidates_, consensus.core_.samples
-    show_classes = has_classes(core) and not fitted.step.sees_labels and not core.seen
+    show_classes = has_classes(core) and not fitted.step.supervised and not core.seen
     used = np.unique(chosen.pipelines)
     tables: dict[str, dict[str, ArrayLike]] = {
         "choice": {

@@ -7,10 +7,8 @@ from itertools import islice
 import numpy as np
 
 from genomix_desktop.api import SEQUENCES, Array, Step, UserError
-from genomix_desktop.learning.consensus import largest_first
-from genomix_desktop.learning.replay import Training
-from genomix_desktop.learning.search import geometry_of
-from genomix_desktop.learning.space import Space
+from genomix_desktop.learning import Space, Training, geometry_of
+from genomix_desktop.stats import largest_first
 
 MOST_SETTINGS = 200
 GRID_POINTS = (20, 10, 5, 3, 2)

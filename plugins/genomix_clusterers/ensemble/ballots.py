@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 from genomix_desktop.api import Array
-from genomix_desktop.learning.agreement import cross_table, match_clusters
+from genomix_desktop.stats import cross_table, match_clusters
 
 GRAIN = 2.0**20
 """Votes are whole multiples of its inverse, so that a tally is exact in any order."""
@@ -32,7 +32,7 @@ def ballots(clusters: Array, reference: Array, shape: tuple[int, int], voting: s
 
 @njit(nogil=True, cache=True)
 def winners_with(tally: Array, clusters: Array, votes: Array, winners: Array) -> None:
-    """Fill `winners` with what `consensus.elect` would give if one more member voted."""
+    """Fill `winners` with what `consensus.plurality` would give if one more member voted."""
     for row in range(len(tally)):
         best, most = -1, 0.0
         for group in range(tally.shape[1]):

@@ -6,15 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from genomix_desktop.api import UNLABELLED, Array, Step, UserError
-from genomix_desktop.learning.agreement import against_labels, shuffle_labels
-from genomix_desktop.learning.cluster_result import HELD_OUT_FOLDS
-from genomix_desktop.learning.consensus import elect
-from genomix_desktop.learning.folds import Fold, make_folds
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.learning import HELD_OUT_FOLDS, Fold, Training, make_folds
+from genomix_desktop.stats import against_labels, plurality, shuffle_labels
 
 from .ballots import ballots
-from .estimator import Ensemble
 from .methods import Model
+from .model import Ensemble
 from .singles import singles
 
 RESHUFFLES = 10
@@ -46,10 +43,10 @@ class HeldOut:
         # Shuffled within each fold, the labels stay as well stratified as the real ones.
         for rows in (test[y[test] != UNLABELLED] for _, test in folds):
             for labels in shuffled if len(rows) else ():
-                labels[rows] = shuffle_labels(y[rows], everyone.relatives[rows], rng)
+                labels[rows] = shuffle_labels(y[rows], everyone.groups[rows], rng)
         return cls(everyone, folds, shuffled)
 
-    def guess(self, step: Step, fold: Fold) -> Guesses:
+    def prediction(self, step: Step, fold: Fold) -> Guesses:
         training = self.everyone.subset(fold.train)
         try:
             ensemble: Ensemble = training.fit(step).estimator
@@ -62,7 +59,7 @@ class HeldOut:
 
         def as_classes(known: Array, new: Array) -> Array:
             shape = max(known.max(), new.max()) + 1, len(training.samples.classes)
-            return elect(ballots(known, y, shape, ensemble.params.voting)[new])[0]
+            return plurality(ballots(known, y, shape, ensemble.params.voting)[new])[0]
 
         placed: dict[Model, Array] = {}
 
@@ -89,9 +86,9 @@ class HeldOut:
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return Guesses(*(np.concatenate(column, axis=-1)[..., order] for column in columns))
 
-    def chance(self, guesses: Guesses) -> list[float]:
+    def chance(self, predictions: Guesses) -> list[float]:
         """The held-out NMI that each set of shuffled labels got."""
-        pairs = zip(guesses.shuffled, self.shuffles, strict=True)
+        pairs = zip(predictions.shuffled, self.shuffles, strict=True)
         return [nmi_with(found, labels) for found, labels in pairs]
 
 

@@ -8,11 +8,10 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from genomix_desktop.api import UNLABELLED, Array, UserError
-from genomix_desktop.learning.agreement import against_labels
-from genomix_desktop.learning.cluster_scores import Geometry
-from genomix_desktop.learning.consensus import co_association
+from genomix_desktop.learning import Geometry
+from genomix_desktop.stats import against_labels, co_association
 
-from ..specs.ensemble import EnsembleParams
+from .spec import EnsembleParams
 
 MOST_JUDGED = 600
 """A label-free search scores thousands of votes, so it does that on a sample of this size."""

@@ -7,13 +7,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from genomix_desktop.api import Array, Config, Step, UserError
-from genomix_desktop.learning.cluster_scores import why_it_cannot_win, without_small_clusters
-from genomix_desktop.learning.estimators import blaming
-from genomix_desktop.learning.folds import share_of
-from genomix_desktop.learning.replay import Batch, Training
-from genomix_desktop.learning.space import Proposal, Proposer, Space, Trial, proposer_of
+from genomix_desktop.learning import (
+    Proposal,
+    Proposer,
+    Rows,
+    Space,
+    Training,
+    Trial,
+    proposer_of,
+    share_of,
+    why_it_cannot_win,
+    without_small_clusters,
+    wrap_errors,
+)
 
-from ..specs.ensemble import EnsembleParams
+from .spec import EnsembleParams
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +52,8 @@ class Model:
     def size(self) -> int:
         return int(self.numbers.max()) + 1
 
-    def place(self, training: Training, batch: Batch) -> Array:
-        found = training.fit(self.chain).predict(batch)
+    def place(self, training: Training, rows: Rows) -> Array:
+        found = training.fit(self.chain).predict(rows)
         return np.asarray(self.numbers[np.where(found < len(self.numbers), found, -1)])
 
 
@@ -85,7 +93,7 @@ class Method:
         if "trials" in type(optimizer.params).model_fields:
             params = optimizer.params.model_copy(update={"trials": rounds})
             optimizer = replace(optimizer, params=params)
-        with blaming(optimizer):
+        with wrap_errors(optimizer):
             self._proposer = proposer_of(optimizer)
             # An optimizer refuses here a space that is too large for it.
             self._proposer.planned(self.space)
@@ -113,7 +121,7 @@ class Method:
 
     def _ask(self) -> None:
         assert self._proposer and self.member.optimizer
-        with blaming(self.member.optimizer):
+        with wrap_errors(self.member.optimizer):
             proposals = self._proposer.propose(self.space, tuple(self.trials), self._rng)
         # The rounds may end before a long batch does, and a grid's start is all one corner.
         self._waiting = [proposals[index] for index in self._rng.permutation(len(proposals))]

@@ -4,19 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from genomix_desktop.api import (
-    UNLABELLED,
-    Array,
-    Axis,
-    Bars,
-    Dataset,
-    Plot,
-    Points,
-    Result,
-    Table,
-)
-from genomix_desktop.learning.consensus import membership
-from genomix_desktop.learning.neighbours import squared_distances
+from genomix_desktop.api import UNLABELLED, Array, Axis, Bars, Dataset, Plot, Points, Result, Table
+from genomix_desktop.stats import membership_matrix, squared_distances
 
 LISTED, DRAWN = 500, 15
 MOSTLY = 0.8
@@ -41,7 +30,7 @@ class Pairs:
 
 def rank_pairs(partitions: Array, y: Array, values: Array) -> Pairs:
     rows = np.flatnonzero(y != UNLABELLED)
-    member, y, values = membership(partitions)[rows], y[rows], values[rows]
+    member, y, values = membership_matrix(partitions)[rows], y[rows], values[rows]
     in_class = np.eye(y.max() + 1)[y]
     sizes = in_class.sum(axis=0)
     # For each sample and class, the mean share of that class that sits in the sample's cluster.
@@ -78,7 +67,7 @@ def gene_names(table: Dataset) -> Array:
     return np.where(symbols == "", table.ids, symbols)
 
 
-def with_pairs(result: Result, pairs: Pairs, table: Dataset, families: Array) -> Result:
+def with_pairs(result: Result, pairs: Pairs, table: Dataset, groups: Array) -> Result:
     names, classes = gene_names(table), np.array(table.classes)
     first, second = pairs.first, pairs.second
     listed = {
@@ -87,7 +76,7 @@ def with_pairs(result: Result, pairs: Pairs, table: Dataset, families: Array) ->
         "by chance": pairs.chance,
         "first class": classes[table.y[first]],
         "second class": classes[table.y[second]],
-        "related": np.where(families[first] == families[second], "yes", "no"),
+        "related": np.where(groups[first] == groups[second], "yes", "no"),
         "sample": table.ids[first],
         "other sample": table.ids[second],
     }

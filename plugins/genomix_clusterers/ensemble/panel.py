@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genomix_desktop.api import Array
-from genomix_desktop.learning.consensus import elect
+from genomix_desktop.stats import plurality
 
 from .ballots import ballots, winners_with
 from .judges import Judge
@@ -35,7 +35,7 @@ class Panel:
 
     @property
     def score(self) -> float:
-        return float(self.judge.score(elect(self._tally)[0][None])[0])
+        return float(self.judge.score(plurality(self._tally)[0][None])[0])
 
     def empty(self, slot: int) -> None:
         if slot in self.seats:
@@ -76,7 +76,7 @@ class Panel:
     def vote(self, partitions: Sequence[Array]) -> tuple[Array, Array]:
         """From each member's clusters of some samples, their groups and the winning shares."""
         voters = zip(map(self._voter, self.members), partitions, strict=True)
-        return elect(np.sum([voter.votes[clusters] for voter, clusters in voters], axis=0))
+        return plurality(np.sum([voter.votes[clusters] for voter, clusters in voters], axis=0))
 
     def _refer_to(self, reference: Array) -> None:
         self.reference, self._voters = reference, dict[Model, _Voter]()

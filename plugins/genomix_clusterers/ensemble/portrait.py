@@ -5,14 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import Array, Groups, Plot, Result, Table, count
-from genomix_desktop.learning.agreement import ari
-from genomix_desktop.learning.charts import box_plot
-from genomix_desktop.learning.cluster_result import has_classes, partition_result
-from genomix_desktop.learning.consensus import co_association
-from genomix_desktop.learning.heat_map import pair_heat_map
+from genomix_desktop.learning import has_classes, partition_result
+from genomix_desktop.plots import box_plot, pair_heat_map
+from genomix_desktop.stats import ari, co_association
 
-from .estimator import Ensemble
 from .methods import Method, Model
+from .model import Ensemble
 
 MOST_IN_HEAT_MAP = 1500
 
@@ -60,7 +58,7 @@ def _heat_map(ensemble: Ensemble) -> Plot:
     rows = np.sort(np.random.default_rng(0).permutation(len(table))[:MOST_IN_HEAT_MAP])
     tracks = {"cluster": Groups.clusters(ensemble.labels_[rows])}
     # Beside clusters that the labels shaped, a track of the labels would always seem to match.
-    if has_classes(table) and not ensemble.step.sees_labels and not table.seen:
+    if has_classes(table) and not ensemble.step.supervised and not table.seen:
         tracks[str(table.label)] = Groups.classes(table, table.y[rows])
     return pair_heat_map(
         title if len(rows) == len(table) else f"{title} ({len(rows):,} drawn at random)",

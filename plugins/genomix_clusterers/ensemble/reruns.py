@@ -9,11 +9,10 @@ from typing import TypeVar
 import numpy as np
 
 from genomix_desktop.api import Array, Context, Step
-from genomix_desktop.learning.folds import Fold
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.learning import Fold, Training
 
-from .estimator import Ensemble
 from .held_out import Guesses, HeldOut
+from .model import Ensemble
 
 T = TypeVar("T")
 
@@ -23,7 +22,7 @@ class Outcome:
     clusters: Array
     partitions: Array
     """The members' own."""
-    guesses: Guesses | None = None
+    predictions: Guesses | None = None
 
 
 Task = tuple[Step, HeldOut | None, Fold | None]
@@ -45,12 +44,12 @@ def rerunning(
         ends = _gather(found, len(tasks), everyone.context)
         if ends is None:
             return None
-        guesses = (end for end in ends if isinstance(end, Guesses))
+        predictions = (end for end in ends if isinstance(end, Guesses))
         outcomes = [_outcome(own), *(end for end in ends if isinstance(end, Outcome))]
         for index, (_, plan) in enumerate(steps):
             if plan:
-                pooled = plan.pool([next(guesses) for _ in plan.folds])
-                outcomes[index] = replace(outcomes[index], guesses=pooled)
+                pooled = plan.pool([next(predictions) for _ in plan.folds])
+                outcomes[index] = replace(outcomes[index], predictions=pooled)
         return outcomes
 
     with everyone.context.meanwhile(partial(_run, everyone), tasks) as found:
@@ -69,7 +68,7 @@ def _gather(found: Iterator[T], total: int, context: Context) -> list[T] | None:
 
 def _run(everyone: Training, task: Task) -> Guesses | Outcome:
     step, plan, fold = task
-    return plan.guess(step, fold) if plan and fold else _outcome(everyone.fit(step).estimator)
+    return plan.prediction(step, fold) if plan and fold else _outcome(everyone.fit(step).estimator)
 
 
 def _outcome(ensemble: Ensemble) -> Outcome:

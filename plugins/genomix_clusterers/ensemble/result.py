@@ -6,19 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import Array, Axis, Dataset, Groups, Lines, Plot, Points, Result, Table
-from genomix_desktop.learning.charts import bar_chart
-from genomix_desktop.learning.cluster_result import has_classes, why_no_agreement, with_agreement
-from genomix_desktop.learning.cluster_scores import Geometry
-from genomix_desktop.learning.replay import Fitted
-from genomix_desktop.learning.search import geometry_of
+from genomix_desktop.learning import (
+    Fitted,
+    Geometry,
+    geometry_of,
+    has_classes,
+    why_no_agreement,
+    with_agreement,
+)
+from genomix_desktop.plots import bar_chart
 
-from ..specs.ensemble import EnsembleParams
-from .estimator import Ensemble
 from .held_out import RESHUFFLES, Guesses, HeldOut, nmi_with
+from .model import Ensemble
 from .pairs import rank_pairs, with_pairs
 from .portrait import portrait
 from .reruns import Outcome, rerunning
 from .singles import shape_scores, singles, tuning_table
+from .spec import EnsembleParams
 from .variants import Variant, changed, compared
 
 
@@ -28,9 +32,9 @@ def describe(fitted: Fitted, _: Result) -> Result:
     table, context = training.samples, training.context
     labelled = has_classes(table) and not why_no_agreement(step, training)
     # Members that the labels shaped would keep the classes apart, whatever the ensemble's score.
-    pairing = labelled and not any(m.configured({}).sees_labels for m in step.inputs["members"])
+    pairing = labelled and not any(m.configured({}).supervised for m in step.inputs["members"])
     variants, plan, outcomes = compared(step, params), None, None
-    if labelled and step.sees_labels:
+    if labelled and step.supervised:
         plan = HeldOut.plan(training, RESHUFFLES if params.guided else 0)
     plain = plan and replace(plan, shuffles=plan.shuffles[:0])
     steps = [(step, plan), *((variant.step, plain) for variant in variants)]
@@ -45,14 +49,14 @@ def describe(fitted: Fitted, _: Result) -> Result:
 
     if has_classes(table) and (note := why_no_agreement(step, training)):
         result, labelled = replace(result, notes=(*result.notes, note)), False
-    guesses = outcomes[0].guesses if outcomes else None
+    predictions = outcomes[0].predictions if outcomes else None
     geometry, found, nmi = geometry_of(step, training), singles(ensemble), {}
-    if plan and guesses:
-        result = _with_held_out(result, ensemble, guesses, plan.chance(guesses))
-        nmi["held-out NMI"] = np.array([nmi_with(row, table.y) for row in guesses.singles])
+    if plan and predictions:
+        result = _with_held_out(result, ensemble, predictions, plan.chance(predictions))
+        nmi["held-out NMI"] = np.array([nmi_with(row, table.y) for row in predictions.singles])
     elif labelled:
-        families = training.relatives if table.group else None
-        result = with_agreement(result, table, ensemble.labels_, False, families)
+        groups = training.groups if table.group else None
+        result = with_agreement(result, table, ensemble.labels_, False, groups)
         nmi["NMI"] = np.array([nmi_with(m.clusters, table.y) if m else np.nan for m, _ in found])
     tuning = tuning_table(ensemble, found, geometry, nmi)
     result = replace(result, tables={**result.tables, "default_and_optimized": tuning})
@@ -63,7 +67,7 @@ def describe(fitted: Fitted, _: Result) -> Result:
         pairs = rank_pairs(
             outcomes[-1 if params.guided else 0].partitions, table.y, geometry.values
         )
-        result = with_pairs(result, pairs, table, training.relatives)
+        result = with_pairs(result, pairs, table, training.groups)
     elif labelled and not pairing:
         note = f"Pairs across classes are not listed: a step before the members uses {table.label}."
         result = replace(result, notes=(*result.notes, note))
@@ -71,11 +75,11 @@ def describe(fitted: Fitted, _: Result) -> Result:
 
 
 def _with_held_out(
-    result: Result, ensemble: Ensemble, guesses: Guesses, chance: Sequence[float]
+    result: Result, ensemble: Ensemble, predictions: Guesses, chance: Sequence[float]
 ) -> Result:
-    table, families = ensemble.training.samples, ensemble.training.relatives
-    result = with_agreement(result, table, guesses.ensemble, True, families, chance)
-    single, names = nmi_with(guesses.best_single, table.y), np.array([*table.classes, ""])
+    table, groups = ensemble.training.samples, ensemble.training.groups
+    result = with_agreement(result, table, predictions.ensemble, True, groups, chance)
+    single, names = nmi_with(predictions.best_single, table.y), np.array([*table.classes, ""])
     bars = bar_chart(
         f"Agreement with {table.label} on held-out samples",
         ("ensemble", "best single model", "shuffled labels"),
@@ -86,7 +90,7 @@ def _with_held_out(
     ending = f"The best single model reaches {single:.2f}."
     if result.tone == "doubt":
         ending = "The clusters shown were fitted to the labels, so they are no evidence of groups."
-    samples = {**result.tables["samples"].columns, "held-out class": names[guesses.ensemble]}
+    samples = {**result.tables["samples"].columns, "held-out class": names[predictions.ensemble]}
     return replace(
         result,
         finding=f"{result.finding} {ending}",
@@ -107,8 +111,8 @@ def _with_comparison(
     """The paper's Table 5."""
     scores, shown = shape_scores(geometry, [o.clusters for o in outcomes]), "silhouette"
     if table is not None:
-        shown = "held-out NMI" if outcomes[0].guesses else "NMI"
-        found = (o.guesses.ensemble if o.guesses else o.clusters for o in outcomes)
+        shown = "held-out NMI" if outcomes[0].predictions else "NMI"
+        found = (o.predictions.ensemble if o.predictions else o.clusters for o in outcomes)
         scores[shown] = np.array([nmi_with(codes, table.y) for codes in found])
     names, slots = [v.name for v in variants], np.array([v.slots for v in variants])
     members = np.array([len(outcome.partitions) for outcome in outcomes])

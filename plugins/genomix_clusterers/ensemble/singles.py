@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from genomix_desktop.api import Array, Table, UserError
-from genomix_desktop.learning.cluster_scores import TITLES, Geometry
+from genomix_desktop.learning import CLUSTER_SCORE_TITLES, Geometry
 
-from .estimator import Ensemble
 from .methods import Model
+from .model import Ensemble
 
 SHOWN = ("silhouette", "calinski_harabasz", "davies_bouldin")
 
@@ -36,7 +36,9 @@ def shape_scores(geometry: Geometry, partitions: Sequence[Array | None]) -> dict
     """The paper's label-free scores, each a column. Fewer than two clusters have none."""
     split = [p if p is not None and p.max() > 0 else None for p in partitions]
     return {
-        TITLES[name]: np.array([np.nan if p is None else getattr(geometry, name)(p) for p in split])
+        CLUSTER_SCORE_TITLES[name]: np.array(
+            [np.nan if p is None else getattr(geometry, name)(p) for p in split]
+        )
         for name in SHOWN
     }
 

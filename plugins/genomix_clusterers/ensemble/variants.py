@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from genomix_desktop.api import Step
 
-from ..specs.ensemble import EnsembleParams
+from .spec import EnsembleParams
 
 SIZES = (10, 20, 30, 40, 50)
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from genomix_desktop.api import Axis, Groups, Lines, Mark, Plot, Points, Result, count
-from genomix_desktop.learning.cluster_scores import LOWER_IS_BETTER, TITLES
+from genomix_desktop.learning import CLUSTER_SCORE_TITLES, LOWER_IS_BETTER
 
-from ..evolution import Evolved
+from ..evolution.model import Evolved
 from .scores import INDICES, METHODS, Scores
 
 PAGES = {"silhouette": "Overview", "dunn": "Other indices", "davies_bouldin": "Other indices"}
@@ -41,7 +41,7 @@ def score_plot(
         mark = Lines(np.full(2, chosen), ends, name="chosen", ink="muted", dashed=True, width=1)
         layers.insert(0, mark)
     name = INDICES[column] if column < len(INDICES) else ""
-    label = TITLES.get(name, "squared error")
+    label = CLUSTER_SCORE_TITLES.get(name, "squared error")
     better = "lower" if name in ("", *LOWER_IS_BETTER) else "higher"
     title = f"{label[0].upper()}{label[1:]} ({better} is better)"
     x = Axis("clusters (k)", whole=True)

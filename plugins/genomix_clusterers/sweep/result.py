@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from genomix_desktop.api import Array, Context, Result, Table, count, listing
-from genomix_desktop.learning.cluster_scores import TITLES, Geometry
-from genomix_desktop.learning.replay import Fitted
+from genomix_desktop.learning import CLUSTER_SCORE_TITLES, Fitted, Geometry
 
-from ..kmeans import KMeans
-from ..kmedoids import KMedoids
-from .estimator import EvolutionSweep
+from ..kmeans.model import KMeans
+from ..kmedoids.model import KMedoids
+from .model import EvolutionSweep
 from .plots import convergence_plot, score_plot
 from .scores import INDICES, METHODS, Score, Scores
 
@@ -54,7 +53,7 @@ def describe(fitted: Fitted, result: Result) -> Result:
 
 def _table(scores: Scores, mean_ranks: Mapping[int, float]) -> Table:
     methods, counts = zip(*scores, strict=True)
-    titles = (*(TITLES[name] for name in INDICES), "squared error")
+    titles = (*(CLUSTER_SCORE_TITLES[name] for name in INDICES), "squared error")
     columns = np.array([score.columns for score in scores.values()]).T
     ranks = {(METHODS[0], k): rank for k, rank in mean_ranks.items()}
     return Table.of(

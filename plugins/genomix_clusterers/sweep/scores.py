@@ -7,17 +7,16 @@ from typing import TypeAlias
 import numpy as np
 from scipy.stats import rankdata
 
-from genomix_desktop.api import Array
-from genomix_desktop.api.params import ClusterScore
-from genomix_desktop.learning.cluster_scores import (
+from genomix_desktop.api import Array, ClusterScore
+from genomix_desktop.learning import (
+    CLUSTER_SCORE_TITLES,
     LOWER_IS_BETTER,
-    TITLES,
     Geometry,
     why_it_cannot_win,
     without_small_clusters,
 )
 
-from ..evolution import squared_error
+from ..evolution.model import squared_error
 
 INDICES: tuple[ClusterScore, ...] = ("silhouette", "dunn", "davies_bouldin")
 METHODS = ("differential evolution", "K-means", "K-medoids")
@@ -67,7 +66,7 @@ def suggest(scores: Scores, partitions: Mapping[int, Array], smallest: float) ->
     signs = [1 if name in LOWER_IS_BETTER else -1 for name in INDICES]
     losses = np.array([scores[METHODS[0], k].indices for k in counts]) * signs
     bests = zip(INDICES, counts[losses.argmin(axis=0)].tolist(), strict=True)
-    favourites = {TITLES[name]: k for name, k in bests}
+    favourites = {CLUSTER_SCORE_TITLES[name]: k for name, k in bests}
     by_large_clusters: dict[int, int] = {}
     for row in np.argsort(losses[:, 0], kind="stable"):
         large = without_small_clusters(partitions[counts[row]], smallest)

@@ -5,9 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from genomix_desktop.api import Axis, Lines, Plot, Points, Result, Table
-from genomix_desktop.learning.choosing import complexity
-from genomix_desktop.learning.class_scores import TITLES
-from genomix_desktop.learning.class_tests import compare
+from genomix_desktop.learning import CLASS_SCORE_TITLES, compare_classifiers, complexity
 
 from .intervals import score_intervals
 from .record import Record
@@ -24,10 +22,12 @@ def comparison(record: Record) -> Result:
     balanced = np.array([each["balanced_accuracy"] for each in scores])
     low, high = np.array([score_intervals(tested, p)["balanced_accuracy"] for p in predicted]).T
     wins = np.bincount(record.winners, minlength=len(names))
-    columns = {TITLES[name]: [each[name] for each in scores] for name in scores[0]}
+    columns = {CLASS_SCORE_TITLES[name]: [each[name] for each in scores] for name in scores[0]}
 
     pairs = list(combinations(models, 2))
-    tests = compare(tested, [(predicted[first], predicted[second]) for first, second in pairs])
+    tests = compare_classifiers(
+        tested, [(predicted[first], predicted[second]) for first, second in pairs]
+    )
     sides = {
         "first": [names[first] for first, _ in pairs],
         "second": [names[second] for _, second in pairs],

@@ -11,9 +11,7 @@ import numpy as np
 from scipy import stats
 
 from genomix_desktop.api import Array
-from genomix_desktop.learning.class_scores import confusion, confusion_scores
-from genomix_desktop.learning.folds import families_by_class
-from genomix_desktop.learning.held_out import Tested
+from genomix_desktop.learning import HeldOut, confusion, confusion_scores, groups_by_class
 
 Z = float(stats.norm.ppf(0.975))
 LINEAR_SHARE_OF_SIGN, LINEAR_SHARE_OF_RANK = 2 / np.pi, 3 / np.pi
@@ -23,7 +21,7 @@ CELLS_AT_ONCE = 4_000_000
 GRID = np.linspace(0, 1, 100_001)
 
 
-def score_intervals(tested: Tested, predicted: Array) -> dict[str, tuple[float, float]]:
+def score_intervals(tested: HeldOut, predicted: Array) -> dict[str, tuple[float, float]]:
     """Wilson's interval for every score of the confusion matrix.
 
     A score's effective sample size is that of a proportion which varies as much as the score does
@@ -32,7 +30,7 @@ def score_intervals(tested: Tested, predicted: Array) -> dict[str, tuple[float, 
     matrix = confusion(tested.y, predicted, len(tested.table.classes))
     sizes, across_classes = _effective_sizes(tested, predicted == tested.y)
     # Averaging within a group takes away variance that is not linear, so the linear share grows.
-    per_group = sizes.sum() / families_by_class(tested.y, tested.families, len(matrix)).sum()
+    per_group = sizes.sum() / groups_by_class(tested.y, tested.row_groups, len(matrix)).sum()
     linear_share = min(1, LINEAR_SHARE_OF_SIGN * max(1, per_group))
     design_effect = across_classes * _cross_validation_effect(tested, linear_share)
     drawn = _bootstrap(matrix, sizes)
@@ -45,12 +43,12 @@ def score_intervals(tested: Tested, predicted: Array) -> dict[str, tuple[float, 
     return intervals
 
 
-def auc_interval(tested: Tested, area: float) -> tuple[float, float]:
+def auc_interval(tested: HeldOut, area: float) -> tuple[float, float]:
     """For the mean of the folds' AUCs, by Hanley and McNeil's variance in Newcombe's form."""
     y, classes = tested.table.y, len(tested.table.classes)
     terms, rows = [], []
     for fold in tested.folds:
-        sizes = families_by_class(y[fold.test], tested.relatives[fold.test], classes)
+        sizes = groups_by_class(y[fold.test], tested.groups[fold.test], classes)
         inside = sizes[sizes > 0]
         if len(inside) > 1:
             # Two classes have one curve; more have about one less than their number.
@@ -89,7 +87,7 @@ def _wilson(
     return _score_interval(estimate, worst, lambda true: (true - worst) * (1 - true) / size)
 
 
-def _cross_validation_effect(tested: Tested, linear_share: float) -> float:
+def _cross_validation_effect(tested: HeldOut, linear_share: float) -> float:
     """How many times more a score varies than it would on an independent test set.
 
     Where two samples each train the model that tests the other, a chance likeness between them
@@ -110,7 +108,7 @@ def _kish_size(weights: Array) -> float:
     return float(weights.sum() ** 2 / (weights**2).sum())
 
 
-def _effective_sizes(tested: Tested, right: Array) -> tuple[Array, float]:
+def _effective_sizes(tested: HeldOut, right: Array) -> tuple[Array, float]:
     """How many independent samples each class is worth, and the design effect of groups that span
     classes.
 
@@ -121,7 +119,7 @@ def _effective_sizes(tested: Tested, right: Array) -> tuple[Array, float]:
     sizes, groups, deviations = np.zeros(classes), [], []
     for code in np.unique(tested.y):
         own = tested.y == code
-        names, group = np.unique(tested.families[own], return_inverse=True)
+        names, group = np.unique(tested.row_groups[own], return_inverse=True)
         members, rate = np.bincount(group), right[own].mean()
         residuals = np.bincount(group, right[own] - rate)
         # One imagined group that is right or wrong as a whole: a few cannot show independence.

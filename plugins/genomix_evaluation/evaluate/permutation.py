@@ -8,13 +8,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from genomix_desktop.api import Dataset, Estimator, Result, Step
-from genomix_desktop.api.recipe import Outputs, digest
-from genomix_desktop.learning.agreement import shuffle_labels
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.api import Dataset, Estimator, Result, Step, digest
+from genomix_desktop.learning import Training
+from genomix_desktop.stats import shuffle_labels
 
-from ..specs.evaluate import EvaluateParams
 from .record import records
+from .spec import EvaluateParams
 from .splits import Splits, make_splits
 
 
@@ -37,7 +36,7 @@ def _shuffled_score(
     params: EvaluateParams, chains: Sequence[Step], everyone: Training, splits: Splits, number: int
 ) -> float:
     table, rows, context = everyone.samples, everyone.labelled, everyone.context
-    y = shuffle_labels(table.y[rows], everyone.relatives[rows], context.rng("shuffle", number))
+    y = shuffle_labels(table.y[rows], everyone.groups[rows], context.rng("shuffle", number))
     labels = pd.Series(np.array(table.classes)[y], table.ids[rows])
     chains = _relabelled(chains, labels, digest(context.seed, number, everyone.cohort.key))
     shuffled = Training.on(chains, context)
@@ -53,33 +52,26 @@ def _shuffled_score(
 
 @dataclass(frozen=True, eq=False)
 class _Relabelled:
-    outputs: Outputs
+    step: Step
     labels: "pd.Series[str]"
 
     def data(self) -> Dataset | None:
-        data = self.outputs.data()
+        data = self.step.outputs.data() if self.step.outputs else None
         if data is None or data.label is None:
             return data
         column = self.labels.reindex(data.samples.index)
         return replace(data, samples=data.samples.assign(**{data.label: column}))
 
     def result(self) -> Result | None:
-        return self.outputs.result()
+        return self.step.result()
 
 
 def _relabelled(chains: Sequence[Step], labels: "pd.Series[str]", salt: str) -> list[Step]:
     """The chains over the same values with other labels. What the true labels shaped is dropped."""
-    made: dict[int, Step] = {}
 
-    def rebuild(step: Step) -> Step:
-        if id(step) not in made:
-            inputs = {
-                port: wired if step.is_origin else tuple(map(rebuild, wired))
-                for port, wired in step.inputs.items()
-            }
-            stale = isinstance(step.spec, Estimator) and step.sees_labels
-            outputs = None if stale or not step.outputs else _Relabelled(step.outputs, labels)
-            made[id(step)] = replace(step, inputs=inputs, outputs=outputs, salt=step.salt + salt)
-        return made[id(step)]
+    def relabel(old: Step, step: Step) -> Step:
+        stale = isinstance(step.spec, Estimator) and step.supervised
+        outputs = None if stale or not step.outputs else _Relabelled(step, labels)
+        return replace(step, outputs=outputs, salt=step.salt + step.content + salt, content="")
 
-    return [rebuild(chain) for chain in chains]
+    return [chain.rebuilt(relabel, lambda step: not step.is_origin) for chain in chains]

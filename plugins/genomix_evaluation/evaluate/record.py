@@ -7,9 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from genomix_desktop.api import Array, Step
-from genomix_desktop.learning.class_scores import auc
-from genomix_desktop.learning.held_out import Guess, Tested, cross_validate, winner
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.learning import FoldPrediction, HeldOut, Training, auc, cross_validate, winner
 
 from .splits import Splits
 
@@ -20,34 +18,33 @@ class Record:
 
     chains: Sequence[Step]
     splits: Splits
-    guesses: Sequence[Sequence[Guess]]
+    predictions: Sequence[Sequence[FoldPrediction]]
     """By fold, then by chain."""
     winners: Sequence[int]
     ranking: "Record | None" = None
     """The same for `splits.ranking`."""
 
     @cached_property
-    def tested(self) -> Tested:
-        return replace(self.splits.tested, folds=self.splits.tested.folds[: len(self.guesses)])
+    def tested(self) -> HeldOut:
+        return replace(self.splits.tested, folds=self.splits.tested.folds[: len(self.predictions)])
 
     @cached_property
     def names(self) -> list[str]:
-        titles = [chain.title for chain in self.chains]
-        return [c.title + f" ({c.node})" * (titles.count(c.title) > 1) for c in self.chains]
+        return [chain.title for chain in self.chains]
 
-    def by_fold(self, model: int | None = None) -> list[Guess]:
-        pairs = zip(self.guesses, self.winners, strict=True)
-        return [guesses[chosen if model is None else model] for guesses, chosen in pairs]
+    def by_fold(self, model: int | None = None) -> list[FoldPrediction]:
+        pairs = zip(self.predictions, self.winners, strict=True)
+        return [predictions[chosen if model is None else model] for predictions, chosen in pairs]
 
     def predicted(self, model: int | None = None) -> Array:
-        return np.concatenate([guess.predicted for guess in self.by_fold(model)])
+        return np.concatenate([prediction.predicted for prediction in self.by_fold(model)])
 
     def ranked(self, model: int | None = None) -> list[tuple[Array, Array]]:
         """True classes and class scores, for each fold in which samples can be ranked."""
         if self.splits.ranking:
             return self.ranking.ranked(model) if self.ranking else []
         pairs = zip(self.tested.folds, self.by_fold(model), strict=True)
-        found = ((self.tested.table.y[fold.test], guess.scores) for fold, guess in pairs)
+        found = ((self.tested.table.y[fold.test], prediction.scores) for fold, prediction in pairs)
         return [(y, scores) for y, scores in found if len(np.unique(y)) > 1]
 
     def scores(self, model: int | None = None) -> dict[str, float]:
@@ -63,11 +60,15 @@ def records(chains: Sequence[Step], everyone: Training, splits: Splits) -> Itera
     number = len(splits.tested.folds)
     folds = [*splits.tested.folds, *splits.ranking]
     extra = Splits(splits.name, replace(splits.tested, folds=splits.ranking))
-    guesses, winners = [], []
+    predictions, winners = [], []
     for fold, found in zip(folds, cross_validate(chains, everyone, folds, splits.new), strict=True):
-        guesses.append(found)
+        predictions.append(found)
         winners.append(winner(chains, found, everyone.subset(fold.train)))
-        ranking = Record(chains, extra, guesses[number:], winners[number:])
+        ranking = Record(chains, extra, predictions[number:], winners[number:])
         yield Record(
-            chains, splits, guesses[:number], winners[:number], ranking if ranking.guesses else None
+            chains,
+            splits,
+            predictions[:number],
+            winners[:number],
+            ranking if ranking.predictions else None,
         )

@@ -17,10 +17,14 @@ from genomix_desktop.api import (
     Value,
     count,
 )
-from genomix_desktop.learning.charts import count_grid
-from genomix_desktop.learning.class_scores import TITLES, class_score, confusion
-from genomix_desktop.learning.folds import families_by_class
-from genomix_desktop.learning.relatives import count_related
+from genomix_desktop.learning import (
+    CLASS_SCORE_TITLES,
+    class_score,
+    confusion,
+    count_grouped,
+    groups_by_class,
+)
+from genomix_desktop.plots import count_grid
 
 from .comparison import SIGNIFICANT, comparison
 from .curves import precision_plot, roc_plot
@@ -39,7 +43,7 @@ def make_result(record: Record, shuffled: Sequence[float] = ()) -> Result:
         intervals["auc"] = auc_interval((record.ranking or record).tested, scores["auc"])
     low, high = intervals["balanced_accuracy"]
     baseline = tested.scores(np.full(len(tested.y), np.bincount(tested.y).argmax()))
-    related = count_related(tested.families[tested.first])
+    related = count_grouped(tested.row_groups[tested.first])
     p = p_value(value, shuffled) if shuffled else None
     figures: dict[str, Value] = {
         **scores,
@@ -166,7 +170,7 @@ def _shuffles_plot(value: float, shuffled: Sequence[float]) -> Plot:
 
 
 def _samples_table(record: Record) -> Table:
-    tested, guesses, predicted = record.tested, record.by_fold(), record.predicted()
+    tested, predictions, predicted = record.tested, record.by_fold(), record.predicted()
     classes, sizes = np.array(tested.table.classes), [len(fold.test) for fold in tested.folds]
     columns: dict[str, Array] = {
         "sample": tested.table.ids[tested.rows],
@@ -179,7 +183,7 @@ def _samples_table(record: Record) -> Table:
     if len(tested.first) < len(tested.rows):
         right, times = np.bincount(tested.rows, predicted == tested.y), np.bincount(tested.rows)
         columns["share of repeats right"] = right[tested.rows] / times[tested.rows]
-    support = np.concatenate([guess.scores for guess in guesses]).T
+    support = np.concatenate([prediction.scores for prediction in predictions]).T
     columns |= {f"support for {name}": each for name, each in zip(classes, support, strict=True)}
     return Table.of({name: column[tested.first] for name, column in columns.items()})
 
@@ -195,7 +199,7 @@ def _scores_table(
     sided = ("sensitivity", "specificity", "precision", "f1", "auc")
     return Table.of(
         {
-            "score": [TITLES[name] for name in scores],
+            "score": [CLASS_SCORE_TITLES[name] for name in scores],
             "value": list(scores.values()),
             "95 % low": [intervals[name][0] for name in scores],
             "95 % high": [intervals[name][1] for name in scores],
@@ -212,7 +216,7 @@ def _classes_table(record: Record) -> Table:
     columns = {
         "class": np.array(classes),
         "samples": np.bincount(tested.y[tested.first], minlength=len(classes)),
-        "unrelated samples": families_by_class(tested.y, tested.families, len(classes)),
+        "unrelated samples": groups_by_class(tested.y, tested.row_groups, len(classes)),
         "sensitivity": right / np.maximum(actual, 1),
         "precision": right / np.maximum(called, 1),
         "F1": 2 * right / np.maximum(actual + called, 1),
@@ -221,7 +225,7 @@ def _classes_table(record: Record) -> Table:
 
 
 def _folds_table(record: Record) -> Table:
-    folds, guesses, y = record.tested.folds, record.by_fold(), record.tested.table.y
+    folds, predictions, y = record.tested.folds, record.by_fold(), record.tested.table.y
 
     def setting(name: str, value: Value) -> str:
         return f"{name} = {value:.3g}" if isinstance(value, float) else f"{name} = {value}"
@@ -232,13 +236,15 @@ def _folds_table(record: Record) -> Table:
         "tested on": np.array([len(fold.test) for fold in folds]),
         "balanced accuracy": np.array(
             [
-                class_score("balanced_accuracy", y[fold.test], guess.predicted, guess.scores)
-                for fold, guess in zip(folds, guesses, strict=True)
+                class_score(
+                    "balanced_accuracy", y[fold.test], prediction.predicted, prediction.scores
+                )
+                for fold, prediction in zip(folds, predictions, strict=True)
             ]
         ),
         "model": np.array(record.names)[list(record.winners)],
     }
-    if any(guess.chosen for guess in guesses):
-        settings = (", ".join(setting(*item) for item in g.chosen.items()) for g in guesses)
+    if any(prediction.chosen for prediction in predictions):
+        settings = (", ".join(setting(*item) for item in g.chosen.items()) for g in predictions)
         columns["settings chosen"] = np.array(list(settings))
     return Table.of(columns)

@@ -6,12 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from genomix_desktop.api import UNLABELLED, Array, Dataset, Step, UserError, count, listing
-from genomix_desktop.learning.folds import Fold, families_by_class, hold_out, make_folds
-from genomix_desktop.learning.held_out import Tested, count_values, refuse_if_label_was_seen
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.learning import (
+    Fold,
+    HeldOut,
+    Training,
+    count_values,
+    groups_by_class,
+    hold_out,
+    make_folds,
+    refuse_if_label_was_seen,
+)
 
-from ..new_data import NewData, as_typed
-from ..specs.evaluate import EvaluateParams
+from ..new_data.samples import NewData, as_typed
+from .spec import EvaluateParams
 
 ONE_BY_ONE_UP_TO = 20
 TEN_FOLDS_UP_TO = 200
@@ -25,7 +32,7 @@ MOST_ONE_BY_ONE = 5000
 class Splits:
     name: str
     """Such as `stratified 5-fold cross-validation`."""
-    tested: Tested
+    tested: HeldOut
     ranking: Sequence[Fold] = ()
     """Folds for the AUC and the curves, where the others are too small to rank samples in."""
     new: NewData | None = None
@@ -62,24 +69,24 @@ def make_splits(params: EvaluateParams, everyone: Training, test: Sequence[Step]
 
 
 def _resampled(params: EvaluateParams, everyone: Training) -> Splits:
-    table, rows, relatives = everyone.samples, everyone.labelled, everyone.relatives
-    sizes = families_by_class(table.y[rows], relatives[rows], len(table.classes))
+    table, rows, groups = everyone.samples, everyone.labelled, everyone.groups
+    sizes = groups_by_class(table.y[rows], groups[rows], len(table.classes))
     _refuse_classes_of_one(table, sizes)
-    families, repeats = len(np.unique(relatives[rows])), range(params.repeats)
-    number = params.folds or _automatic_folds(everyone, families, sizes)
+    group_ids, repeats = len(np.unique(groups[rows])), range(params.repeats)
+    number = params.folds or _automatic_folds(everyone, group_ids, sizes)
     again = f", repeated {params.repeats} times" if params.repeats > 1 else ""
     if params.scheme == "hold_out":
         number, share = 2, round(100 * params.test_share)
         name = f"a stratified {100 - share}/{share} hold-out{again}"
         folds = [hold_out(everyone, params.test_share, rows, repeat) for repeat in repeats]
-    elif params.scheme == "leave_one_out" or number >= families:
-        if families > MOST_ONE_BY_ONE:
+    elif params.scheme == "leave_one_out" or number >= group_ids:
+        if group_ids > MOST_ONE_BY_ONE:
             raise UserError(
-                f"Leave-one-out would fit every model {families:,} times. "
+                f"Leave-one-out would fit every model {group_ids:,} times. "
                 "With so many samples, cross-validation is as exact: test by that."
             )
-        number, name = 2, "leave-one-out" if families == len(rows) else "leave-one-group-out"
-        folds = make_folds(everyone, families, rows)
+        number, name = 2, "leave-one-out" if group_ids == len(rows) else "leave-one-group-out"
+        folds = make_folds(everyone, group_ids, rows)
     else:
         name = f"stratified {number}-fold cross-validation{again}"
         folds = [fold for repeat in repeats for fold in make_folds(everyone, number, rows, repeat)]
@@ -90,15 +97,15 @@ def _resampled(params: EvaluateParams, everyone: Training) -> Splits:
     if np.mean([len(np.unique(table.y[fold.test])) > 1 for fold in folds]) < 0.5:
         ranking = make_folds(everyone, min(USUAL_FOLDS, int(np.sort(sizes)[-2])), rows)
     notes = _small_classes(table, sizes, number)
-    return Splits(name, Tested(table, relatives, folds), ranking, notes=notes)
+    return Splits(name, HeldOut(table, groups, folds), ranking, notes=notes)
 
 
-def _automatic_folds(everyone: Training, families: int, sizes: Array) -> int:
+def _automatic_folds(everyone: Training, groups: int, sizes: Array) -> int:
     if count_values(everyone) > MANY_VALUES:
         return USUAL_FOLDS
-    if families <= ONE_BY_ONE_UP_TO:
-        return families
-    most = 10 if families <= TEN_FOLDS_UP_TO else USUAL_FOLDS
+    if groups <= ONE_BY_ONE_UP_TO:
+        return groups
+    most = 10 if groups <= TEN_FOLDS_UP_TO else USUAL_FOLDS
     return int(np.clip(sizes.min(), USUAL_FOLDS, most))
 
 
@@ -141,10 +148,10 @@ def _marked(params: EvaluateParams, everyone: Training) -> Splits:
             f"No labelled sample has “{params.test_value}” in “{column}”. "
             f"Mark the test samples with one of its values: {listing(np.unique(marks))}."
         )
-    train, relatives = rows[~marked], everyone.relatives
-    test, notes = _unrelated(table, rows[marked], relatives, relatives[train])
+    train, groups = rows[~marked], everyone.groups
+    test, notes = _unrelated(table, rows[marked], groups, groups[train])
     name = f"the samples marked “{params.test_value}”"
-    tested = Tested(table, relatives, [Fold(train, test)])
+    tested = HeldOut(table, groups, [Fold(train, test)])
     return Splits(name, tested, left_out=int(marked.sum()) - len(test), notes=notes)
 
 
@@ -158,22 +165,22 @@ def _separate(everyone: Training, new: NewData) -> Splits:
             f"No test sample has one of the classes {_quoted(known.classes)}. Choose the label "
             "column where the test data is loaded, or use Predict."
         )
-    old, relatives = new.relatives(everyone.cohort)
-    test, notes = _unrelated(table, rows, relatives, old)
+    old, groups = new.groups(everyone.cohort)
+    test, notes = _unrelated(table, rows, groups, old)
     if strangers := len(table) - len(rows):
         notes.append(f"Left out for having no known class: {count(strangers, 'test sample')}.")
     fold = Fold(everyone.rows, np.arange(len(test)))
-    tested = Tested(table.take(test), relatives[test], [fold])
+    tested = HeldOut(table.take(test), groups[test], [fold])
     left_out = len(rows) - len(test)
     name = f"a separate test set{new.preparation}"
     return Splits(name, tested, (), new.take(test), left_out, notes + new.notes)
 
 
 def _unrelated(
-    table: Dataset, rows: Array, relatives: Array, trained: Array
+    table: Dataset, rows: Array, groups: Array, trained: Array
 ) -> tuple[Array, list[str]]:
     """The test rows that have no relative in training, and a note on the others."""
-    related = np.isin(relatives[rows], trained)
+    related = np.isin(groups[rows], trained)
     how = "the same id, values or patient as a training sample, or a similar sequence"
     if related.all():
         raise UserError(

@@ -19,9 +19,9 @@ from genomix_desktop.api import (
     count,
     listing,
 )
-from genomix_desktop.learning.association import LEVEL, Association, Fact, associate
-from genomix_desktop.learning.charts import bar_chart, box_plot, count_grid
+from genomix_desktop.plots import bar_chart, box_plot, count_grid
 
+from ..association import LEVEL, Association, Covariate, associate
 from .clustered import Clustered
 
 MOST_DRAWN = 20
@@ -35,11 +35,15 @@ def clinical_part(found: Clustered, skipped: Mapping[str, str], context: Context
     names = [str(name) for name in table.samples if name not in (*skipped, table.group)]
     for done, name in enumerate(names):
         context.progress(done, len(names), f"column {name}")
-        fact, rng = Fact.of(table.samples[name]), context.rng("association", name)
-        if link := None if fact.problem else associate(found.clusters, fact, rng, found.families):
+        covariate, rng = Covariate.of(table.samples[name]), context.rng("association", name)
+        if (
+            link := None
+            if covariate.problem
+            else associate(found.clusters, covariate, rng, found.groups)
+        ):
             links[name] = link
         else:
-            reasons[name] = fact.problem or "too few clustered samples have a value"
+            reasons[name] = covariate.problem or "too few clustered samples have a value"
     left_out = {"column": list(reasons), "why": list(reasons.values())}
     tables = {"columns_left_out": Table.of(left_out)} if reasons else {}
     if not links:
@@ -125,9 +129,11 @@ def _auroc_plot(table: Table) -> Plot:
 
 def _column_plot(found: Clustered, name: str) -> Plot:
     table, page, title = found.training.samples, "Closest columns", f"{name} by cluster"
-    fact = Fact.of(table.samples[name])
-    if fact.numbers is not None:
-        return box_plot(title, fact.numbers, found.groups, table.ids, name, page)
-    rows = (fact.codes >= 0) & (found.clusters >= 0)
-    axes = Axis(name, fact.names), Axis("", found.groups.names)
-    return count_grid(title, found.clusters[rows], fact.codes[rows], table.ids[rows], *axes, page)
+    covariate = Covariate.of(table.samples[name])
+    if covariate.numbers is not None:
+        return box_plot(title, covariate.numbers, found.colours, table.ids, name, page)
+    rows = (covariate.codes >= 0) & (found.clusters >= 0)
+    axes = Axis(name, covariate.names), Axis("", found.colours.names)
+    return count_grid(
+        title, found.clusters[rows], covariate.codes[rows], table.ids[rows], *axes, page
+    )

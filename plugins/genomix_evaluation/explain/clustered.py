@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Array, Context, Dataset, Groups, Step, UserError
-from genomix_desktop.learning.draws import families_of
-from genomix_desktop.learning.heat_map import feature_names
-from genomix_desktop.learning.known_features import known_features
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.learning import Training, known_features
+from genomix_desktop.plots import feature_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +39,9 @@ class Clustered:
         return feature_names(self.data)
 
     @cached_property
-    def families(self) -> Array:
-        return families_of(self.training)
+    def groups(self) -> Array:
+        return self.training.row_groups
 
     @cached_property
-    def groups(self) -> Groups:
+    def colours(self) -> Groups:
         return Groups.clusters(self.clusters)

@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Array, UserError, listing
-from genomix_desktop.learning.association import numbers_of, texts_of
+
+from ..association import numbers_of, texts_of
 
 UNITS = ("days", "weeks", "months", "years")
 _TIME_WORDS = {*UNITS, *(unit[:-1] for unit in UNITS), "time", "futime"}

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from genomix_desktop.api import Array, Groups, Plot, Table
-from genomix_desktop.learning.charts import bar_chart, box_plot
-from genomix_desktop.learning.heat_map import feature_heat_map
-from genomix_desktop.learning.markers import Markers
+from genomix_desktop.plots import bar_chart, box_plot, feature_heat_map
+from genomix_desktop.stats import Markers
 
 from .clustered import Clustered
 
@@ -36,7 +35,7 @@ def marker_table(found: Clustered, markers: Markers, extra: Mapping[str, Array])
 
 def ranking_plot(found: Clustered, markers: Markers, shown: int, title: str) -> Plot:
     top = markers.order[:shown]
-    groups = Groups(_highest_in(markers, top), found.groups.names)
+    groups = Groups(_highest_in(markers, top), found.colours.names)
     names = found.names[top].tolist()
     return bar_chart(
         f"{title}, coloured by where highest", names, markers.shares[top], SHARE, groups
@@ -46,7 +45,7 @@ def ranking_plot(found: Clustered, markers: Markers, shown: int, title: str) -> 
 def best_marker_plot(found: Clustered, markers: Markers, page: str) -> Plot:
     best, data = markers.order[0], found.data
     name = str(found.names[best])
-    return box_plot(f"{name} by cluster", data.values[:, best], found.groups, data.ids, name, page)
+    return box_plot(f"{name} by cluster", data.values[:, best], found.colours, data.ids, name, page)
 
 
 def marker_heat_map(
@@ -57,7 +56,7 @@ def marker_heat_map(
     features = features[np.argsort(_highest_in(markers, features), kind="stable")]
     shown = data.with_values(data.values[:, features], data.features.take(features), data.kind)
     order = np.lexsort((found.clusters, found.clusters < 0))
-    return feature_heat_map(title, shown, {"cluster": found.groups}, page, order, False)
+    return feature_heat_map(title, shown, {"cluster": found.colours}, page, order, False)
 
 
 def _highest_in(markers: Markers, features: Array) -> Array:

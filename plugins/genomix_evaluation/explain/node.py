@@ -7,15 +7,16 @@ from functools import partial
 import numpy as np
 
 from genomix_desktop.api import Context, Result, Step, listing
-from genomix_desktop.learning.association import MOST_CATEGORIES, Fact, seen_columns, withheld
-from genomix_desktop.learning.markers import rank_markers
+from genomix_desktop.learning import seen_columns
+from genomix_desktop.stats import rank_markers
 
-from ..specs.explain_clusters import ExplainParams
+from ..association import MOST_CATEGORIES, Covariate, withheld
 from .clinical import clinical_part, withheld_note
 from .clustered import Clustered
 from .follow_up import FollowUp, find_follow_up, statuses, time_columns
 from .markers import best_marker_plot, marker_heat_map, marker_table, ranking_plot
 from .rules import rules_part
+from .spec import ExplainParams
 from .survival import survival_part
 
 
@@ -29,7 +30,7 @@ def run(params: ExplainParams, step: Step, context: Context) -> Result:
     parts.insert(0, rules_part(found, params, context))
     context.publish(partial(_joined, parts))
 
-    hidden, seen = withheld(found.chain, table), seen_columns(found.chain, table)
+    hidden, seen = withheld(found.chain, table), sorted(seen_columns(found.chain))
     if seen:
         related = [name for name in hidden if name not in table.made_columns]
         parts.append(Result(notes=(withheld_note(found, seen, related),)))
@@ -83,8 +84,8 @@ def _survival(
         )
         part = Result(notes=(note,))
     else:
-        seen = (name for name in seen_columns(found.chain, table) if name in table.samples)
-        shaping = {name: Fact.of(table.samples[name]).codes for name in seen}
+        seen = (name for name in sorted(seen_columns(found.chain)) if name in table.samples)
+        shaping = {name: Covariate.of(table.samples[name]).codes for name in seen}
         part = survival_part(found, follow_up, shaping, context.rng("survival"))
     decided = {
         "time": listing(follow_up.times),

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from numpy.typing import ArrayLike
 
 from genomix_desktop.api import Context, Result, Table, Value
-from genomix_desktop.learning import tree_plot
-from genomix_desktop.learning.cluster_tree import Branch, grow_tree, tree_score
+from genomix_desktop.plots import Branch, tree_plot
 
-from ..specs.explain_clusters import ExplainParams
+from ..cluster_tree import Rule, grow_tree, tree_score
 from .clustered import Clustered
+from .spec import ExplainParams
 
 SIDES = ("≤", ">")
 
@@ -17,8 +17,8 @@ SIDES = ("≤", ">")
 def rules_part(found: Clustered, params: ExplainParams, context: Context) -> Result:
     values, clusters = found.data.values, found.clusters
     root = grow_tree(values, clusters, params.leaves)
-    relatives, rng = found.training.relatives, context.rng("tree")
-    score = tree_score(values, clusters, relatives, rng, params.folds, params.leaves)
+    groups, rng = found.training.groups, context.rng("tree")
+    score = tree_score(values, clusters, groups, rng, params.folds, params.leaves)
     rules = list(_rules(found, root, ()))
     table: dict[str, ArrayLike] = {
         "cluster": [leaf.cluster + 1 for _, leaf in rules],
@@ -42,25 +42,25 @@ def rules_part(found: Clustered, params: ExplainParams, context: Context) -> Res
             f"naming the largest: {score.baseline:.0%}). That says how well the clusters can be "
             "described, not that they are real."
         )
-    plot = tree_plot.tree_plot(title, _drawn(found, root, ""), found.groups.names, "Overview")
+    plot = tree_plot(title, _drawn(found, root, ""), found.colours.names, "Overview")
     return Result(finding, "neutral", summary, figures, (plot,), {"rules": Table.of(table)})
 
 
-def _conditions(branch: Branch) -> list[str]:
+def _conditions(branch: Rule) -> list[str]:
     return [f"{side} {branch.threshold:.15g}" for side in SIDES[: len(branch.children)]]
 
 
-def _rules(found: Clustered, branch: Branch, path: tuple[str, ...]) -> Iterator[tuple[str, Branch]]:
+def _rules(found: Clustered, branch: Rule, path: tuple[str, ...]) -> Iterator[tuple[str, Rule]]:
     if not branch.children:
         yield " and ".join(path) or "every sample", branch
     for child, condition in zip(branch.children, _conditions(branch), strict=True):
         yield from _rules(found, child, (*path, f"{found.names[branch.feature]} {condition}"))
 
 
-def _drawn(found: Clustered, branch: Branch, condition: str) -> tree_plot.Branch:
+def _drawn(found: Clustered, branch: Rule, condition: str) -> Branch:
     if not branch.children:
         verdict = f"{branch.hits(found.clusters):,} of {len(branch.rows):,}"
-        return tree_plot.Branch(verdict, condition, group=branch.cluster)
+        return Branch(verdict, condition, group=branch.cluster)
     pairs = zip(branch.children, _conditions(branch), strict=True)
     children = tuple(_drawn(found, child, text) for child, text in pairs)
-    return tree_plot.Branch(str(found.names[branch.feature]), condition, children)
+    return Branch(str(found.names[branch.feature]), condition, children)

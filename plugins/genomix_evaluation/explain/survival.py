@@ -17,9 +17,9 @@ from genomix_desktop.api import (
     count,
     listing,
 )
-from genomix_desktop.learning.association import LEVEL
-from genomix_desktop.learning.draws import one_of_each
+from genomix_desktop.stats import one_of_each
 
+from ..association import LEVEL
 from .clustered import Clustered
 from .follow_up import FollowUp
 
@@ -93,7 +93,7 @@ def survival_part(
     table = found.training.samples
     times, events = follow_up.read(table.samples)
     usable = np.flatnonzero(np.isfinite(times) & (found.clusters >= 0))
-    rows = usable[one_of_each(found.families[usable], rng)]
+    rows = usable[one_of_each(found.groups[usable], rng)]
     times, events, clusters = times[rows], events[rows], found.clusters[rows]
     if len(np.unique(clusters)) < 2 or not events.any():
         why = "fewer than two clusters have follow-up" if events.any() else "there is no event"
@@ -119,14 +119,14 @@ def survival_part(
     plots = (
         Plot(
             f"Survival by cluster (log-rank {p_text})",
-            _curves(life, times, events, replace(found.groups, codes=clusters), table.ids[rows]),
+            _curves(life, times, events, replace(found.colours, codes=clusters), table.ids[rows]),
             x,
             Axis(f"share without the event ({event})", limits=(0, 1.02)),
             "Survival",
         ),
     )
-    family = table.group or "set of related samples"
-    repeats = f"Survival uses one sample of each {family}, drawn at random."
+    group = table.group or "set of related samples"
+    repeats = f"Survival uses one sample of each {group}, drawn at random."
     return Result(
         f"Survival {verdict} between them (log-rank {p_text}; {time}, with "
         f"{count(int(events.sum()), 'event')} where {event}).",

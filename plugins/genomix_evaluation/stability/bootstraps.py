@@ -7,16 +7,16 @@ import numpy as np
 from scipy import special
 
 from genomix_desktop.api import Array, Cancelled, Result, Step, UserError, count
-from genomix_desktop.learning.cluster_scores import (
+from genomix_desktop.learning import (
     FEWEST_IN_CLUSTER,
+    Training,
     why_it_cannot_win,
     without_small_clusters,
 )
-from genomix_desktop.learning.draws import at_most, bootstrap, families_of
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.stats import at_most, bootstrap
 
-from ..specs.stability_search import StabilityParams
-from .candidates import Candidate, Pipeline, record
+from .candidates import Candidate, ChainGrid, record
+from .spec import StabilityParams
 
 FIRST_LOOK = 8
 """Bootstraps before any configuration is judged."""
@@ -27,16 +27,16 @@ LEAST_SPREAD = 0.05
 
 
 def run_bootstraps(
-    pipelines: Sequence[Pipeline],
+    pipelines: Sequence[ChainGrid],
     training: Training,
     params: StabilityParams,
     live: Callable[[], Result],
 ) -> None:
     """Fill in every candidate's record."""
-    context, total, families = training.context, params.bootstraps, families_of(training)
+    context, total, groups = training.context, params.bootstraps, training.row_groups
     for numbers in _rounds(total):
         running = [c for pipeline in pipelines for c in pipeline.candidates if c.running]
-        task = partial(_bootstrap, training, families, [c.chain for c in running], params)
+        task = partial(_bootstrap, training, groups, [c.chain for c in running], params)
         for number, outcomes in zip(numbers, context.map(task, numbers), strict=True):
             record(running, outcomes)
             left = count(len(running), "configuration")
@@ -60,17 +60,17 @@ def _rounds(total: int) -> Iterator[range]:
 
 def _bootstrap(
     training: Training,
-    families: Array,
+    groups: Array,
     chains: Sequence[Step],
     params: StabilityParams,
     number: int,
 ) -> list[Array | str]:
     """Each chain's clusters for all samples after a fit on one bootstrap, or why it has none."""
     size, rng = len(training.rows), np.random.default_rng([training.seed, number])
-    drawn = at_most(bootstrap(families, params.drawn, rng), params.most_samples, rng)
+    drawn = at_most(bootstrap(groups, params.drawn, rng), params.most_samples, rng)
     others = np.setdiff1d(np.arange(size), drawn)
     unseen, outcomes = training.rows[others], list[Array | str]()
-    with training.briefly(training.rows[drawn], int(rng.integers(2**28))) as part:
+    with training.temporary(training.rows[drawn], int(rng.integers(2**28))) as part:
         for chain in chains:
             try:
                 fitted, clusters = part.fit(chain), np.empty(size, int)
@@ -94,7 +94,7 @@ def _worth_the_name(clusters: Array, smallest: float) -> Array | str:
     return clusters.astype(np.min_scalar_type(-1 - clusters.max()))
 
 
-def hopeless(pipelines: Sequence[Pipeline], params: StabilityParams) -> list[Candidate]:
+def hopeless(pipelines: Sequence[ChainGrid], params: StabilityParams) -> list[Candidate]:
     """The running candidates that will not be finalists: enough others of their pipeline are
     surely more stable, or they are surely unstable and not the best there is."""
     groups = [[c for c in pipeline.candidates if c.running] for pipeline in pipelines]

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from genomix_desktop.api import Array, Config, Step, UserError
-from genomix_desktop.learning.agreement import aris
-from genomix_desktop.learning.space import Space
-from genomix_desktop.learning.trials import Search
+from genomix_desktop.learning import Search, Space
+from genomix_desktop.stats import aris
 
 MOST_CONFIGURATIONS = 20_000
 
@@ -59,7 +58,7 @@ def record(candidates: Sequence[Candidate], outcomes: Sequence[Array | str]) -> 
 
 
 @dataclass(frozen=True, eq=False)
-class Pipeline:
+class ChainGrid:
     """A wired chain, with a candidate for each combination of its ranges."""
 
     name: str
@@ -74,7 +73,7 @@ class Pipeline:
         return Search(self.space, (), "").describe(candidate.config)
 
 
-def pipelines_of(chains: Sequence[Step], points: int) -> list[Pipeline]:
+def pipelines_of(chains: Sequence[Step], points: int) -> list[ChainGrid]:
     pipelines, room = [], MOST_CONFIGURATIONS
     for chain, name in zip(chains, _names(chains), strict=True):
         space = Space.of(chain)
@@ -86,7 +85,7 @@ def pipelines_of(chains: Sequence[Step], points: int) -> list[Pipeline]:
                 "Narrow some, or try fewer values a range."
             )
         candidates = tuple(Candidate(config, chain.configured(config)) for config in configs)
-        pipelines.append(Pipeline(name, space, candidates))
+        pipelines.append(ChainGrid(name, space, candidates))
     return pipelines
 
 
@@ -96,9 +95,6 @@ def _names(chains: Sequence[Step]) -> list[str]:
 
     def path(chain: Step) -> str:
         before = (s for s in chain.walk() if s.key not in shared and s.spec.gives == "data")
-        return " → ".join(step.title for step in (*before, chain))
+        return " → ".join([*(step.title for step in before), chain.spec.title])
 
-    names = [chain.name or path(chain) for chain in chains]
-    # The names head columns, beside this one.
-    taken = [*names, "sample"]
-    return [f"{name} ({i})" if taken.count(name) > 1 else name for i, name in enumerate(names, 1)]
+    return [chain.called(path(chain)) for chain in chains]

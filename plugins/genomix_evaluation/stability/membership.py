@@ -6,13 +6,17 @@ from functools import partial
 import numpy as np
 
 from genomix_desktop.api import Array, Step
-from genomix_desktop.learning.agreement import match_clusters
-from genomix_desktop.learning.cluster_scores import without_small_clusters
-from genomix_desktop.learning.consensus import largest_first
-from genomix_desktop.learning.folds import Fold, assign_folds
-from genomix_desktop.learning.replay import Batch, Fitted, Training
+from genomix_desktop.learning import (
+    Fitted,
+    Fold,
+    Rows,
+    Training,
+    assign_folds,
+    without_small_clusters,
+)
+from genomix_desktop.stats import largest_first, match_clusters
 
-from ..specs.stability_search import StabilityParams
+from .spec import StabilityParams
 
 
 def membership(chains: Sequence[Step], training: Training, params: StabilityParams) -> list[Array]:
@@ -22,7 +26,7 @@ def membership(chains: Sequence[Step], training: Training, params: StabilityPara
     """
     context, rng = training.context, np.random.default_rng(training.seed)
     blank = np.zeros(len(training.rows), int)
-    numbers = assign_folds(blank, training.relatives[training.rows], params.folds, rng)
+    numbers = assign_folds(blank, training.groups[training.rows], params.folds, rng)
     final = partial(_placed, final_training(training, params), training.rows)
     references = list(context.map(final, chains))
     tests = (numbers == number for number in np.unique(numbers))
@@ -58,14 +62,14 @@ def _placed(training: Training, rows: Array, chain: Step) -> Array:
 def _held_out(
     chains: Sequence[Step], references: Sequence[Array], training: Training, places: Fold
 ) -> Array:
-    with training.briefly(training.rows[places.train]) as part:
+    with training.temporary(training.rows[places.train]) as part:
         pairs, held = zip(chains, references, strict=True), training.rows[places.test]
         return np.array([predict_as(known[places.train], part.fit(c), held) for c, known in pairs])
 
 
-def predict_as(reference: Array, fitted: Fitted, batch: Batch) -> Array:
+def predict_as(reference: Array, fitted: Fitted, rows: Rows) -> Array:
     """The fit's prediction, in the numbers that the reference gives its training rows."""
     # Shifted by one, so that a cluster can be matched with the reference's noise.
     mapping = np.maximum(match_clusters(fitted.clusters, reference + 1) - 1, -1)
-    clusters = fitted.predict(batch)
+    clusters = fitted.predict(rows)
     return np.asarray(mapping[np.where(clusters < len(mapping), clusters, -1)])

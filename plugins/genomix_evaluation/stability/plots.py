@@ -9,6 +9,7 @@ from genomix_desktop.api import (
     Axis,
     Groups,
     Image,
+    Ink,
     Lines,
     Mark,
     Plot,
@@ -18,12 +19,11 @@ from genomix_desktop.api import (
     Text,
     count,
 )
-from genomix_desktop.api.plots import Ink
-from genomix_desktop.learning.consensus import co_association
-from genomix_desktop.learning.heat_map import pair_heat_map
+from genomix_desktop.plots import pair_heat_map
+from genomix_desktop.stats import co_association
 
-from ..specs.stability_search import StabilityParams
-from .candidates import Candidate, Pipeline
+from .candidates import Candidate, ChainGrid
+from .spec import StabilityParams
 
 STABILITY = "stability (mean ARI between bootstraps)"
 MOST_IN_HEAT_MAP = 1000
@@ -34,7 +34,7 @@ _KINDS: tuple[tuple[str, Ink, int], ...] = (
 )
 
 
-def so_far(pipelines: Sequence[Pipeline], params: StabilityParams) -> Result:
+def so_far(pipelines: Sequence[ChainGrid], params: StabilityParams) -> Result:
     leaders = {p: max(p.working, key=lambda c: c.stability) for p in pipelines if p.working}
     candidates = [c for pipeline in pipelines for c in pipeline.candidates]
     done, running = max(c.bootstraps for c in candidates), sum(c.running for c in candidates)
@@ -52,7 +52,7 @@ def so_far(pipelines: Sequence[Pipeline], params: StabilityParams) -> Result:
 
 
 def stability_plot(
-    pipelines: Sequence[Pipeline], best: Mapping[Pipeline, Candidate], params: StabilityParams
+    pipelines: Sequence[ChainGrid], best: Mapping[ChainGrid, Candidate], params: StabilityParams
 ) -> Plot:
     """Every configuration as a dot in its pipeline's row."""
     rng = np.random.default_rng(0)
@@ -82,7 +82,7 @@ def _kind(candidate: Candidate, chosen: set[Candidate]) -> str:
     return "chosen" if candidate in chosen else "kept" if candidate.running else "dropped early"
 
 
-def finalists_plot(best: Mapping[Pipeline, Candidate], winner: Pipeline) -> Plot:
+def finalists_plot(best: Mapping[ChainGrid, Candidate], winner: ChainGrid) -> Plot:
     """The two criteria, for every configuration that reached its pipeline's final."""
     final = [(p, c) for p in best for c in p.candidates if c.davies_bouldin is not None]
     x, y = np.array([(c.stability, c.davies_bouldin) for _, c in final]).T

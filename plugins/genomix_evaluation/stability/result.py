@@ -6,17 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import Array, Groups, Plot, Result, Table, Tone, Value, count
-from genomix_desktop.learning.agreement import cramers_v
-from genomix_desktop.learning.charts import box_plot
-from genomix_desktop.learning.cluster_result import partition_result, with_classes
-from genomix_desktop.learning.consensus import align
-from genomix_desktop.learning.draws import families_of, one_of_each
-from genomix_desktop.learning.replay import Fitted
-from genomix_desktop.learning.structure import structure_test
+from genomix_desktop.learning import Fitted, partition_result, with_classes
+from genomix_desktop.plots import box_plot
+from genomix_desktop.stats import align_labels, cramers_v, one_of_each, structure_test
 
 from .membership import membership
 from .plots import agreement_plot, consensus_plot, finalists_plot, stability_plot
-from .search import Outcome, StabilitySearch
+from .search import Ranking, StabilitySearch
 from .tables import configuration_table, pipeline_tables
 
 WEAK, STRONG = 0.3, 0.7
@@ -59,7 +55,7 @@ def _page_order(plot: Plot) -> int:
     return pages.index(plot.page) if plot.page in pages else len(pages)
 
 
-def _with_choice(standard: Result, outcome: Outcome, search: StabilitySearch) -> Result:
+def _with_choice(standard: Result, outcome: Ranking, search: StabilitySearch) -> Result:
     winner, best = outcome.winner, outcome.best[outcome.winner]
     stable = best.stability >= search.params.stable_from
     tried = [c for pipeline in outcome.pipelines for c in pipeline.working]
@@ -110,7 +106,7 @@ def _with_choice(standard: Result, outcome: Outcome, search: StabilitySearch) ->
     )
 
 
-def _with_test(result: Result, outcome: Outcome, fitted: Fitted) -> Result:
+def _with_test(result: Result, outcome: Ranking, fitted: Fitted) -> Result:
     """A stable split is no proof: any long cloud of samples is halved the same way every time."""
     if outcome.shared.saw_labels:
         said = "Labels shaped this data, so it cannot be tested for clusters of its own."
@@ -118,7 +114,7 @@ def _with_test(result: Result, outcome: Outcome, fitted: Fitted) -> Result:
         return replace(result, finding=f"{result.finding} {said}", tone=tone)
     training, values = fitted.training, outcome.shared.unscaled
     # Replicates lie close together whether or not there are clusters.
-    once = one_of_each(families_of(training), training.context.rng("one of each"))
+    once = one_of_each(training.row_groups, training.context.rng("one of each"))
     test = structure_test(values if len(once) == len(values) else values[once], training.context)
     if test.found:
         result = replace(result, finding=f"{result.finding} {test.sentence}")
@@ -147,11 +143,11 @@ def _with_concord(result: Result, names: list[str], members: list[Array]) -> Res
     )
 
 
-def _with_confidence(result: Result, outcome: Outcome, fitted: Fitted) -> Result:
+def _with_confidence(result: Result, outcome: Ranking, fitted: Fitted) -> Result:
     """A sample's confidence is the share of the winner's bootstraps that put it where it is."""
     best, clusters, ids = outcome.best[outcome.winner], fitted.clusters, fitted.training.samples.ids
     partitions = np.array(best.partitions, dtype=int)
-    confidence = (align(partitions, clusters) == clusters).sum(axis=0) / best.bootstraps
+    confidence = (align_labels(partitions, clusters) == clusters).sum(axis=0) / best.bootstraps
     title = "How sure each sample's cluster is"
     sure = box_plot(title, confidence, Groups.clusters(clusters), ids, "confidence", "Consensus")
     samples = Table({**result.tables["samples"].columns, "confidence": confidence})

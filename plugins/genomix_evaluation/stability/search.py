@@ -16,19 +16,15 @@ from typing import Any, Self
 import numpy as np
 
 from genomix_desktop.api import Array, Config, Context, Step, UserError, count
-from genomix_desktop.learning.capacity import TooManySamples
-from genomix_desktop.learning.cluster_scores import (
-    FEWEST_IN_CLUSTER,
-    Geometry,
-)
-from genomix_desktop.learning.replay import Batch, Training
+from genomix_desktop.learning import FEWEST_IN_CLUSTER, Geometry, Rows, Training
+from genomix_desktop.stats import TooManySamples
 
-from ..specs.stability_search import StabilityParams
 from .bootstraps import run_bootstraps
-from .candidates import Candidate, Pipeline, pipelines_of
+from .candidates import Candidate, ChainGrid, pipelines_of
 from .membership import final_training, membership, predict_as
 from .plots import so_far
 from .shared_input import SharedInput, shared_input
+from .spec import StabilityParams
 
 TIED = 1e-9
 PARTITIONS_A_TASK = 200
@@ -37,11 +33,11 @@ PIPELINE = "pipeline"
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    pipelines: list[Pipeline]
-    best: dict[Pipeline, Candidate]
+class Ranking:
+    pipelines: list[ChainGrid]
+    best: dict[ChainGrid, Candidate]
     """Each pipeline's choice. One that never gave clusters is left out."""
-    winner: Pipeline
+    winner: ChainGrid
     shared: SharedInput
 
     @property
@@ -49,7 +45,7 @@ class Outcome:
         return {PIPELINE: self.pipelines.index(self.winner), **self.best[self.winner].config}
 
 
-def search(step: Step, training: Training, params: StabilityParams) -> Outcome:
+def search(step: Step, training: Training, params: StabilityParams) -> Ranking:
     pipelines = pipelines_of(step.feeders, params.points)
     live = partial(so_far, pipelines, params)
     training.context.publish(live)
@@ -64,18 +60,18 @@ def search(step: Step, training: Training, params: StabilityParams) -> Outcome:
     _measure([c for final in finals.values() for c in final], shared.values, training.context)
     best = {pipeline: most_compact(final) for pipeline, final in finals.items()}
     overall = most_compact(finalists(list(best.values()), params))
-    return Outcome(pipelines, best, next(p for p in best if best[p] is overall), shared)
+    return Ranking(pipelines, best, next(p for p in best if best[p] is overall), shared)
 
 
 def _check_samples(
-    step: Step, pipelines: Sequence[Pipeline], training: Training, params: StabilityParams
+    step: Step, pipelines: Sequence[ChainGrid], training: Training, params: StabilityParams
 ) -> None:
     if len(training.rows) < 2 * FEWEST_IN_CLUSTER:
         raise UserError(
             f"{step.title} needs at least {2 * FEWEST_IN_CLUSTER} samples to make two clusters, "
             f"but gets {count(len(training.rows), 'sample')}. Add more samples."
         )
-    if len(np.unique(training.relatives[training.rows])) < 2:
+    if not training.row_groups.any():
         raise UserError(
             f"{step.title} cannot hold any sample out: all are identical or related. "
             "Add samples that differ."
@@ -136,7 +132,7 @@ class StabilitySearch:
         return self
 
     @cached_property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Ranking:
         return search(self.step, self.training, self.params)
 
     @cached_property
@@ -152,10 +148,10 @@ class StabilitySearch:
     def labels_(self) -> Array:
         return membership([self.winner], self.training, self.params)[0]
 
-    def predict(self, batch: Batch) -> Array:
+    def predict(self, rows: Rows) -> Array:
         final = final_training(self.training, self.params)
         known = self.labels_[self.training.places(final.rows)]
-        return predict_as(known, final.fit(self.winner), batch)
+        return predict_as(known, final.fit(self.winner), rows)
 
     @property
     def nbytes(self) -> int:

@@ -5,9 +5,15 @@ Each pipeline's own space would flatter it: t-SNE draws tight islands even of no
 
 from typing import NamedTuple
 
-from genomix_desktop.api import SEQUENCES, Array, Step, Transformer, UserError
-from genomix_desktop.learning.known_features import known_features
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.api import Array, Step
+from genomix_desktop.learning import (
+    Training,
+    is_prepared,
+    known_features,
+    last_shared,
+    mixes_features,
+    steps_before,
+)
 
 
 class SharedInput(NamedTuple):
@@ -22,27 +28,11 @@ class SharedInput(NamedTuple):
 def shared_input(search: Step, training: Training) -> SharedInput:
     """The last step before any range that all chains go through, whose features are still those
     that were measured. Chains that share none are compared on all their features side by side."""
-    paths = [{step.key for step in chain.walk()} for chain in search.feeders]
     seen = bool(training.samples.seen)
-    for step in reversed(list(search.feeders[0].walk())):
-        everywhere = all(step.key in path for path in paths)
-        fixed = step.spec.gives == "data" and not step.tunable() and not step.sees_labels
-        if everywhere and fixed and _as_measured(step, training):
-            data = training.data(step)
-            if data.kind not in (*SEQUENCES, "counts") and not data.has_missing:
-                return SharedInput(data.values, known_features(step, training).values, seen, step)
+    step = last_shared(
+        steps_before(search, lambda s: s.ranges or s.supervised or mixes_features(s))
+    )
+    if step and is_prepared(data := training.data(step)):
+        return SharedInput(data.values, known_features(step, training).values, seen, step)
     values = known_features(search, training).values
-    return SharedInput(values, values, seen or search.sees_labels)
-
-
-def _as_measured(step: Step, training: Training) -> bool:
-    """Whether no step so far has learned to mix features into components."""
-    if not all(_as_measured(feeder, training) for feeder in step.feeders):
-        return False
-    if not isinstance(step.spec, Transformer) or not step.spec.learns:
-        return True
-    try:
-        before, after = training.data(step.source), training.data(step)
-    except UserError:
-        return False
-    return before.kind in SEQUENCES or bool(after.features.index.isin(before.features.index).all())
+    return SharedInput(values, values, seen or search.supervised)

@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 
 from genomix_desktop.api import Array, Step, Table, Value
-from genomix_desktop.learning.association import Association, Fact, associate, withheld
-from genomix_desktop.learning.cluster_tree import TreeScore, tree_score
-from genomix_desktop.learning.draws import families_of
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.learning import Training
 
-from ..specs.stability_search import StabilityParams
-from .candidates import Pipeline
-from .search import Outcome
+from ..association import Association, Covariate, associate, withheld
+from ..cluster_tree import TreeScore, tree_score
+from .candidates import ChainGrid
+from .search import Ranking
+from .spec import StabilityParams
 
 MOST_COLUMNS = 30
 """Of the sample sheet. Explain clusters goes through all of them, for the winner."""
@@ -25,8 +24,8 @@ Row = dict[str, Value]
 def pipeline_tables(
     step: Step,
     training: Training,
-    outcome: Outcome,
-    members: Mapping[Pipeline, Array],
+    outcome: Ranking,
+    members: Mapping[ChainGrid, Array],
     params: StabilityParams,
 ) -> dict[str, Table]:
     """`pipelines`: robustness, interpretability and association with the first few sample columns.
@@ -56,20 +55,22 @@ def pipeline_tables(
 
 
 def _describe(
-    training: Training, values: Array, facts: Mapping[str, Fact], clusters: Array
+    training: Training, values: Array, facts: Mapping[str, Covariate], clusters: Array
 ) -> tuple[TreeScore | None, dict[str, Row]]:
-    rng, families = training.context.rng("describe"), families_of(training)
-    tree = tree_score(values, clusters, training.relatives, rng)
-    return tree, {name: _link(associate(clusters, f, rng, families)) for name, f in facts.items()}
+    rng, groups = training.context.rng("describe"), training.row_groups
+    tree = tree_score(values, clusters, training.groups, rng)
+    return tree, {name: _link(associate(clusters, f, rng, groups)) for name, f in facts.items()}
 
 
-def _facts(step: Step, training: Training) -> dict[str, Fact]:
+def _facts(step: Step, training: Training) -> dict[str, Covariate]:
     """The label first, then the other sample columns that may fairly be compared with clusters."""
     table = training.samples
     barred = {*withheld(step, table), table.group}
     names = sorted(map(str, table.samples), key=lambda name: name != table.label)
-    facts = ((name, Fact.of(table.samples[name])) for name in names if name not in barred)
-    return dict([(name, fact) for name, fact in facts if not fact.problem][:MOST_COLUMNS])
+    facts = ((name, Covariate.of(table.samples[name])) for name in names if name not in barred)
+    return dict(
+        [(name, covariate) for name, covariate in facts if not covariate.problem][:MOST_COLUMNS]
+    )
 
 
 def _link(found: Association | None) -> Row:
@@ -81,7 +82,7 @@ def _link(found: Association | None) -> Row:
     }
 
 
-def configuration_table(outcome: Outcome) -> Table:
+def configuration_table(outcome: Ranking) -> Table:
     return _table(
         [
             {

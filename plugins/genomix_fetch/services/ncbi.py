@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from genomix_desktop.api import UserError
 
-from ..names import Record
+from ..names import SequenceRecord
 from ..web import Reply, Service, Web
 
 DATASETS = Service("NCBI", "api.ncbi.nlm.nih.gov", gap=0.25, patience=120)
@@ -53,15 +53,19 @@ class _Page(BaseModel):
     message: Any = None
 
 
-def sequences(web: Web, taxon: int, molecule: str, names: Sequence[str]) -> Iterator[Record]:
-    genes: dict[str, Record] = {}
+def sequences(
+    web: Web, taxon: int, molecule: str, names: Sequence[str]
+) -> Iterator[SequenceRecord]:
+    genes: dict[str, SequenceRecord] = {}
     for batch in web.batches(names, NAMES_A_QUERY, "asking NCBI"):
         for report in _reports(web, taxon, batch):
             if gene := report.gene:
                 id = str(gene.gene_id)
                 known = genes[id].synonyms if id in genes else ()
                 synonyms = (*known, *gene.synonyms, *report.query)
-                genes[id] = Record(gene.symbol, "", "", synonyms, gene.description, gene_id=id)
+                genes[id] = SequenceRecord(
+                    gene.symbol, "", "", synonyms, gene.description, gene_id=id
+                )
     include, member = MOLECULES[molecule]
     for ids in web.batches(list(genes), GENES_A_DOWNLOAD, "downloading from NCBI"):
         body = {"gene_ids": list(map(int, ids)), "include_annotation_type": [include]}

@@ -7,7 +7,7 @@ from pydantic import AliasPath, BaseModel, Field
 
 from genomix_desktop.api import UserError
 
-from ..names import Record
+from ..names import SequenceRecord
 from ..web import Reply, Service, Web
 
 UNIPROT = Service("UniProt", "rest.uniprot.org", gap=0.25)
@@ -37,14 +37,14 @@ class _Page(BaseModel):
     results: list[_Entry]
 
 
-def proteins(web: Web, taxon: int, names: Sequence[str]) -> Iterator[Record]:
+def proteins(web: Web, taxon: int, names: Sequence[str]) -> Iterator[SequenceRecord]:
     """The search also matches synonyms. One entry can belong to several genes, as for histones."""
     for batch in web.batches(names, NAMES_A_QUERY, "asking UniProt"):
         terms = " OR ".join(f'gene_exact:"{name}"' for name in batch)
         for entry in _search(web, f"({terms}) AND organism_id:{taxon} AND reviewed:true"):
             for gene in entry.genes:
                 if gene.geneName:
-                    yield Record(
+                    yield SequenceRecord(
                         gene.geneName.value,
                         entry.primaryAccession,
                         entry.sequence.value,

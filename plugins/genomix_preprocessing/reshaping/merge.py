@@ -3,10 +3,9 @@
 import pandas as pd
 
 from genomix_desktop.api import Context, Params, Result, Step, count, listing
-from genomix_desktop.learning.cohort import Cohort
-from genomix_desktop.learning.replay import Training
+from genomix_desktop.learning import Cohort, Training
 
-from .wires import told
+from ..wires import told
 
 
 def run(params: Params, step: Step, context: Context) -> Result:

@@ -21,10 +21,10 @@ from genomix_desktop.api import (
     count,
     listing,
 )
-from genomix_desktop.learning.cohort import distinct_ids, keep_together
-from genomix_desktop.learning.matching import values_for
+from genomix_desktop.io import values_for
+from genomix_desktop.learning import distinct_ids, keep_together
 
-from .wires import SOURCE, as_text, prepared_apart, set_aside, told, with_relatives
+from ..wires import SOURCE, as_text, prepared_apart, set_aside, told, with_groups
 
 
 def run(params: Params, step: Step, context: Context) -> Result:
@@ -33,7 +33,7 @@ def run(params: Params, step: Step, context: Context) -> Result:
             "Once sequences are encoded, similar ones in different data sets cannot be kept in "
             f"one fold. Put {step.title} before the encoder."
         )
-    parts = [set_aside(with_relatives(source, context), SOURCE) for source in step.sources]
+    parts = [set_aside(with_groups(source, context), SOURCE) for source in step.sources]
     if len(kinds := {part.kind for part in parts}) > 1:
         raise UserError(
             f"{step.title} needs one kind of data, but gets "

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import Context, Result, Step, UserError, count, listing
-from genomix_desktop.learning.cohort import select_samples
+from genomix_desktop.learning import select_samples
 
-from ..specs.reshaping import SubsetParams
-from .wires import told, with_relatives
+from ..wires import told, with_groups
+from .spec import SubsetParams
 
 
 def run(params: SubsetParams, step: Step, context: Context) -> Result:
     if not params.samples:
         raise UserError("No sample is chosen. Select some in a plot, or type their ids.")
-    data = with_relatives(step.source, context)
+    data = with_groups(step.source, context)
     present = set(data.samples.index)
     absent = [id for id in params.samples if id not in present]
     rows = np.flatnonzero(data.samples.index.isin(params.samples))

@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import SEQUENCES, Context, Dataset, Params, Result, Step, UserError, count
-from genomix_desktop.learning.cohort import keep_together
+from genomix_desktop.learning import keep_together
 
-from .wires import SOURCE, prepared_apart, told, with_relatives
+from ..wires import SOURCE, prepared_apart, told, with_groups
 
 # A copy of each column with a role travels with the features, so that turning back restores it.
 _AS_LABEL, _AS_GROUP = " (was the label)", " (was kept together)"
 
 
 def run(params: Params, step: Step, context: Context) -> Result:
-    data = with_relatives(step.source, context)
+    data = with_groups(step.source, context)
     if data.kind in SEQUENCES:
         raise UserError(f"{step.title} needs numbers, but gets sequences. Put an encoder first.")
     roles = (data.label, _AS_LABEL), (data.group, _AS_GROUP)

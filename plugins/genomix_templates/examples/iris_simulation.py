@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Context, Dataset, Result, Step, count
-from genomix_desktop.learning.overview import overview
+from genomix_desktop.plots import overview
 
 from ..specs.iris_simulation import SimulationParams
 from .bundled import iris

@@ -1,5 +1,4 @@
 from genomix_desktop.api import Node, Params, param
-from genomix_desktop.api.templates import EXAMPLE_NODE
 
 
 class ExampleParams(Params):
@@ -7,7 +6,7 @@ class ExampleParams(Params):
 
 
 EXAMPLE = Node(
-    id=EXAMPLE_NODE,
+    id="example",
     title="Example data",
     help="Built-in data to try things on. Simulated sets say so.",
     code="genomix_templates.example:run",
@@ -16,5 +15,6 @@ EXAMPLE = Node(
     icon="flask-outline",
     synonyms=("demo", "sample", "simulated", "iris"),
     gives="data",
+    duty="example",
     quick=True,
 )

@@ -9,7 +9,7 @@ from genomix_desktop.api import UserError
 from genomix_desktop.export.methods import methods_text
 from genomix_desktop.learning.replay import Training
 from genomix_desktop.testing import origin, run
-from genomix_fetch.names import Record, look_up, split_names
+from genomix_fetch.names import SequenceRecord, look_up, split_names
 from genomix_fetch.widening import Link, Partners, gather
 from tests.plugins.fetch.fetching import column, fetched, lists, outcomes
 from tests.plugins.fetch.server import GENES, PAIRS, sequence
@@ -150,7 +150,7 @@ def test_the_methods_text_states_the_rule_and_the_date():
 
 def test_a_gene_and_its_neighbours_share_a_fold():
     data = fetched({"a": "TP53", "b": "IRS1"}, widen="STRING", degrees=1).data
-    family = dict(zip(data.ids, Training.on([origin(data)], context()).relatives, strict=True))
+    family = dict(zip(data.ids, Training.on([origin(data)], context()).groups, strict=True))
     assert family["TP53"] == family["MDM2"] != family["IRS1"] == family["AKT1"]
 
 
@@ -237,7 +237,9 @@ def test_a_genes_degree_is_its_distance_from_the_list(pairs, seeds):
         return {s: Partners(s, {str(other): 1.0 for other in near({int(s)})}) for s in symbols}
 
     def find(names):
-        return look_up(names, lambda asked: [Record(name, name, "M") for name in asked], True)
+        return look_up(
+            names, lambda asked: [SequenceRecord(name, name, "M") for name in asked], True
+        )
 
     genes = gather([Link(str(seed), "a") for seed in seeds], find, network, 2, 50).genes
     rings = (near(near(seeds)), near(seeds), seeds)

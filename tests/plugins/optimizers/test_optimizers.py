@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genomix_desktop.api import Choice, Range, UserError
-from genomix_desktop.learning.space import Dimension, Space, Trial, identity, proposer_of
+from genomix_desktop.learning.space import Dimension, Space, Trial, config_key, proposer_of
 from tests.plugins.optimizers.driving import drive, regret
 from tests.support import node
 
@@ -48,10 +48,10 @@ def mixed_score(config):
 @pytest.mark.parametrize("score", [lambda c: c.get("k", 0), lambda c: 1.0, lambda c: None])
 def test_a_small_space_is_tried_once_and_then_the_search_ends(id, score):
     history = drive(optimizer(id), SMALL, score)
-    assert Counter(identity(t.config) for t in history if t.budget == 1) == Counter(
-        map(identity, SMALL_CONFIGS)
+    assert Counter(config_key(t.config) for t in history if t.budget == 1) == Counter(
+        map(config_key, SMALL_CONFIGS)
     )
-    assert len({(identity(t.config), t.budget) for t in history}) == len(history)
+    assert len({(config_key(t.config), t.budget) for t in history}) == len(history)
 
 
 @pytest.mark.parametrize("id", WITH_TRIALS)
@@ -80,7 +80,7 @@ def test_a_caller_may_take_one_proposal_at_a_time(id):
     proposer, history, rng = optimizer(id, trials=8), [], np.random.default_rng(0)
     while proposals := proposer.propose(MIXED, history, rng):
         history.append(Trial(proposals[0].config, proposals[0].budget, rng.random()))
-    assert len({identity(trial.config) for trial in history if trial.budget == 1}) == 8
+    assert len({config_key(trial.config) for trial in history if trial.budget == 1}) == 8
 
 
 @pytest.mark.parametrize("id", ["bayesian", "smac"])

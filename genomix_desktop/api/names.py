@@ -1,0 +1,65 @@
+"""Models' names in a result, which stay placeholders until the result is read.
+
+So renaming a node changes what a result says, and never has to compute it again.
+"""
+
+import dataclasses
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+Names: TypeAlias = Mapping[str, tuple[str, str]]
+"""By a model's placeholder id: the name that the user gave it, if any, and its node's id."""
+T = TypeVar("T")
+
+_OPEN, _THEN, _CLOSE = "\ue000", "\ue001", "\ue002"
+_PLACEHOLDER = re.compile(f"{_OPEN}([0-9a-f]+){_THEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+
+
+def placeholder(id: str, default: str) -> str:
+    return f"{_OPEN}{id}{_THEN}{_PLACEHOLDER.sub(lambda found: found[2], default)}{_CLOSE}"
+
+
+def with_names(value: T, names: Names) -> T:
+    """A text or a result with its models named. Models of one name also get their node's id."""
+    if not names:
+        return value
+    found: set[tuple[str, str]] = set()
+
+    def gather(text: str) -> str:
+        found.update(_PLACEHOLDER.findall(text))
+        return text
+
+    _each_text(value, gather)
+    called = {(id, default): names.get(id, ("",))[0] or default for id, default in found}
+    bearers = Counter(name for _, name in {(id, name) for (id, _), name in called.items()})
+    bearers["sample"] += 1  # Names can head columns, beside this one.
+
+    def name(match: re.Match[str]) -> str:
+        id, text = match[1], called[match[1], match[2]]
+        return f"{text} ({names[id][1]})" if bearers[text] > 1 and id in names else text
+
+    named: T = _each_text(value, lambda text: _PLACEHOLDER.sub(name, text)) if found else value
+    return named
+
+
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return change(value) if _OPEN in value else value
+    if isinstance(value, np.ndarray):
+        if value.dtype.kind != "U" or not (value.ravel().view(np.uint32) == ord(_OPEN)).any():
+            return value
+        return np.array([*map(change, value.ravel().tolist())]).reshape(value.shape)
+    if isinstance(value, tuple | list):
+        return tuple(_each_text(part, change) for part in value)
+    if isinstance(value, Mapping):
+        return {_each_text(key, change): _each_text(part, change) for key, part in value.items()}
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        names = (field.name for field in dataclasses.fields(value) if field.name != "data")
+        return dataclasses.replace(
+            value, **{n: _each_text(getattr(value, n), change) for n in names}
+        )
+    return value

@@ -1,0 +1,54 @@
+"""A sample column as classes: one spelling for each, and no class for what is not known."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from ..api import UserError
+
+FEW_CLASSES = 10
+_UNKNOWN = re.compile(
+    r"(?i)\[?(unknown|unk|missing|undetermined|n\.d"
+    r"|not[ _.]?(known|available|reported|recorded|determined|evaluated|assessed|specified))[].]?"
+)
+_GENOTYPE = re.compile(r"(([a-z])/?\2 ?)+")
+"""In lower case. In `AA`, `Aa` and `aaBb`, the letters' case is the meaning."""
+
+
+def without_unknowns(column: pd.Series) -> pd.Series:
+    unknown = [v for v in column.dropna().unique() if _UNKNOWN.fullmatch(str(v).strip())]
+    return column.mask(column.isin(unknown)) if unknown else column
+
+
+def as_classes(column: pd.Series, note: Callable[[str], None]) -> pd.Series:
+    """`1.0` is class `1`, and `WT` is `wt`. Measurements are refused."""
+    column = without_unknowns(column).astype("str")
+    column = column.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
+    _refuse_numbers(column)
+    spellings: dict[str, str] = {}
+    for name in column.value_counts().index:
+        plain = " ".join(unicodedata.normalize("NFC", name).casefold().rstrip(".").split())
+        key = name if _GENOTYPE.fullmatch(plain) else plain
+        if (usual := spellings.setdefault(key, name)) != name:
+            note(f"In “{column.name}”, “{name}” was read as “{usual}”.")
+            column = column.replace(name, usual)
+    return column
+
+
+def _refuse_numbers(column: pd.Series) -> None:
+    """Numbers are classes if they are few and shared, or if they count classes from 0 or 1."""
+    sizes = column.value_counts()
+    numbers = pd.to_numeric([name.replace(",", ".") for name in sizes.index], errors="coerce")
+    if len(sizes) <= 2 or np.isnan(numbers).mean() > 0.1:
+        return
+    numbers, shared = np.sort(numbers[~np.isnan(numbers)]), (sizes > 1).mean()
+    numbered = numbers[0] in (0, 1) and (np.diff(numbers) == 1).all() and shared > 0.9
+    if not numbered and (len(sizes) > FEW_CLASSES or shared < 0.5):
+        raise UserError(
+            f"“{column.name}” holds a number for each sample ({len(sizes):,} different ones, from "
+            f"{numbers[0]:g} to {numbers[-1]:g}), and a label must hold classes. Choose another "
+            "column, or add one that sorts the numbers into groups, such as low and high."
+        )

@@ -1,0 +1,133 @@
+"""Any set of files as one data set."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from ..api import SEQUENCES, Dataset, Reader, UserError
+from . import methylation, one_sample, sequences
+from .annotation import read_genes
+from .formats import format_of
+from .gene_pattern import read_gct, with_classes
+from .geo import read_geo
+from .hidden_labels import without_named_labels
+from .kinds import with_kind
+from .label_copies import without_label_copies
+from .labels import as_dataset
+from .matrix import read_table
+from .placing import annotate
+from .reading import Part, Reading
+from .sheets import Sheet, as_r_name, join_sheets, read_sheets
+from .sorting import File, sort_files, sources
+from .source import Source
+from .stacking import stack
+from .vcf import read_vcf
+
+_FORMATS = {"geo": read_geo, "gct": read_gct, "vcf": read_vcf}
+
+
+def read_dataset(
+    paths: Sequence[Path | str], reading: Reading, samples: str = "", annotation: str = ""
+) -> Dataset:
+    """Sample sheets and annotations may be among the paths. `reading` learns what was decided."""
+    if not paths:
+        raise UserError("Choose a file to load, or drop one on the canvas.")
+    files = sort_files(sources(paths, reading), reading)
+    for source in sources([samples] if samples else [], reading):
+        files.append(File(source, "table", "classes" if format_of(source) == "cls" else "samples"))
+    for source in sources([annotation] if annotation else [], reading):
+        files.append(File(source, "table", "annotation"))
+
+    def used_as(*uses: str) -> list[Source]:
+        return list({file.source.path: file.source for file in files if file.use in uses}.values())
+
+    data = [file for file in files if file.use in ("sequences", "matrix")]
+    sheets = [_beside(data, read_sheets(source, reading)) for source in used_as("samples")]
+    if used_as("sequences") and used_as("matrix"):
+        first, second = used_as("sequences")[0].name, used_as("matrix")[0].name
+        raise UserError(f"{first} holds sequences and {second} numbers. Load each by itself.")
+    if isinstance(data[0].format, Reader):
+        part, reading = _from_plugins(data, reading)
+    elif data[0].use == "sequences":
+        part = sequences.gather([_records(file, reading) for file in data], reading)
+    else:
+        part = _matrix(data, reading, _ids_in(sheets))
+    for source in used_as("classes"):
+        part = with_classes(part, source, reading)
+    part = join_sheets(part, sheets, reading)
+    if part.kind not in SEQUENCES:
+        part = without_label_copies(without_named_labels(part, reading), reading)
+        part = with_kind(part, reading)
+    for source in used_as("annotation"):
+        part = annotate(part, read_genes(source, reading), source.name, reading)
+    return as_dataset(part, reading)
+
+
+def _beside(data: list[File], sheets: list[Sheet]) -> list[Sheet]:
+    """One workbook can hold the data and, on another worksheet, its sample sheet."""
+    taken = {(file.source.path, file.grid.rows.worksheet) for file in data if file.grid}
+    places = (s.grid and (s.grid.rows.source.path, s.grid.rows.worksheet) for s in sheets)
+    return [s for s, place in zip(sheets, places, strict=True) if place not in taken] or sheets
+
+
+def _ids_in(sheets: list[list[Sheet]]) -> set[str]:
+    ids = {id for file in sheets for sheet in file for id in sheet.columns[sheet.id]}
+    return {*ids, *map(as_r_name, ids)}
+
+
+def _records(file: File, reading: Reading) -> sequences.Records:
+    if file.grid is None:
+        read = sequences.read_fasta if file.format == "fasta" else sequences.read_genbank
+        return read(file.source)
+    column = sequences.sequence_column(file.grid, reading.options)
+    if column is None:
+        raise UserError(f"{file.source.name} has no column of sequences left. Change Column roles.")
+    return sequences.read_sequence_table(file.grid, column, reading)
+
+
+def _matrix(files: list[File], reading: Reading, sample_ids: Collection[str]) -> Part:
+    if all(file.format == "bismark" for file in files):
+        names = one_sample.sample_names([file.source.name for file in files])
+        pairs = zip(files, names, strict=True)
+        parts = [methylation.read_bismark(file.source, name, reading) for file, name in pairs]
+        return stack(parts, reading, sites=True)
+    grids = [file.grid for file in files if file.grid and one_sample.count_columns(file.grid)]
+    if len(grids) == len(files) and not (reading.options.roles or reading.options.samples_in_rows):
+        return stack(one_sample.read_counts(grids, reading), reading)
+    parts = [_part(file, reading, sample_ids) for file in files]
+    paired = methylation.from_two_tables(parts[0], parts[1], reading) if len(parts) == 2 else None
+    return paired or stack(parts, reading)
+
+
+def _part(file: File, reading: Reading, sample_ids: Collection[str]) -> Part:
+    if file.grid:
+        return methylation.from_paired_columns(read_table(file.grid, reading, sample_ids), reading)
+    if isinstance(file.format, str) and file.format in _FORMATS:
+        return _FORMATS[file.format](file.source, reading)
+    raise _of_another_kind(file)
+
+
+def _of_another_kind(file: File) -> UserError:
+    return UserError(f"{file.source.name} is of another kind than the rest. Load it by itself.")
+
+
+def _from_plugins(files: list[File], reading: Reading) -> tuple[Part, Reading]:
+    """A plugin's own label and group hold unless the user set others."""
+    parts = []
+    for file in files:
+        if not isinstance(file.format, Reader):
+            raise _of_another_kind(file)
+        data: Dataset = file.format.resolve()(file.source.path)
+        reading.decide(file.source.name, "Format", file.format.title, "a plugin reads it")
+        samples = data.samples.astype("str").set_axis(pd.Index(data.ids, dtype=str))
+        parts.append(Part(file.source.name, data.values, samples, data.features, data.kind))
+    given = reading.options
+    options = replace(
+        given,
+        label=given.label or data.label or "",
+        group=given.group or data.group or "",
+        positive=given.positive or ("" if given.label else data.positive or ""),
+    )
+    return stack(parts, reading), replace(reading, options=options)

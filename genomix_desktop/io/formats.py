@@ -1,0 +1,93 @@
+"""Tells a file's format from its content, whatever it is called."""
+
+import re
+from typing import Literal, TypeAlias
+
+from ..api import UserError
+from .source import Source
+
+Format: TypeAlias = Literal[
+    "fasta", "genbank", "geo", "gct", "cls", "vcf", "gff", "bed", "bismark", "table"
+]
+
+_GAP = r'"?[\t ;,]+"?'
+_SIGNS: tuple[tuple[Format, str], ...] = (
+    ("vcf", r'^"?(##fileformat=VCF|#CHROM\tPOS\tID\tREF\tALT)'),
+    ("geo", r'^"?!(Series_|Sample_|series_matrix_table_begin)'),
+    ("gct", r"\A\s*#1\.[23][\s,;]"),
+    ("cls", r"\A\s*(\d+[ \t]+\d+[ \t]+1\s*\n\s*#|#numeric\s)"),
+    ("genbank", r"^LOCUS {2,}\S+ +\d+ (bp|aa)"),
+    (
+        "gff",
+        r"^##gff-version|^(\S+\t[^\t\n]+\t[^\t\n]+|\S+ \S+ \S+)\s\d+\s\d+\s\S+\s[-+.?]\s[.012]\s",
+    ),
+    ("fasta", r'^ *>(?!=?[0-9.]+[,;\t])|^">[^"\n]+"$'),
+)
+_FOREIGN = {
+    r"\A\s*@.*\n[A-Za-z]+\n\+": "holds raw reads (FASTQ). Count or assemble them first.",
+    r"\A\s*<(!doctype|html|\?xml)": "is a web page or XML, not the data. Download it again.",
+    r"\A%%MatrixMarket": "is a sparse matrix without names. Export a table with ids instead.",
+    r"\A\s*(\{|\[\s*\{)": "is JSON or formatted text. Save the data as CSV, TSV or FASTA.",
+    r"\A(CLUSTAL|# STOCKHOLM|#NEXUS)": "is an alignment. Save the sequences as FASTA.",
+    r"\A(\S+[ \t]+){6}(?=(0[ \t])*[ACGT][ \t])([ACGT0][ \t]){8}": "is a PLINK .ped file, which "
+    "names no SNPs. Convert it with “plink --recode A”.",
+    r"\A>[PFDRN][1LC3];\S+\n.* .*\n": "is in the PIR format. Save the sequences as FASTA.",
+    r"\A\^(DATABASE|SERIES) =": "is in GEO's SOFT format. Download the series matrix instead.",
+}
+_CYTOSINE = re.compile(rf"\S+{_GAP}\d+{_GAP}[-+]{_GAP}\d+{_GAP}\d+{_GAP}C[GH]")
+
+
+def format_of(source: Source) -> Format:
+    if source.is_workbook:
+        return "table"
+    lines = [line[:2000] for line in source.first_lines(200)]
+    start = "\n".join(lines) + "\n"
+    if not lines:
+        raise UserError(f"{source.name} is empty. Choose another file.")
+    for sign, problem in _FOREIGN.items():
+        if re.search(sign, start, re.IGNORECASE):
+            raise UserError(f"{source.name} {problem}")
+    for format, sign in _SIGNS:
+        if re.search(sign, start, re.MULTILINE):
+            return format
+    plain = [line for line in lines if re.match(r"(?!track|browser)\w", line.lstrip('"'))]
+    mark = next((mark for mark in "\t;," if plain and mark in plain[-1]), None)
+    rows = [[cell.strip(' "') for cell in line.strip("\t;, ").split(mark)] for line in plain[:50]]
+    first = next((i for i, row in enumerate(rows) if len(row) > 2 and _is_span(row)), len(rows))
+    spans = rows[first:]
+    if plain and all(map(_CYTOSINE.match, plain[:50])):
+        return "bismark"
+    # Column titles make it a table; a caption does not.
+    if not spans or any(2 * len(row) > len(spans[0]) for row in rows[:first]):
+        return "table"
+    if sum(map(_is_coverage, spans)) > 0.8 * len(spans):
+        return "bismark"
+    named = all(len(row) == 3 or (len(row) > 3 and not _is_number(row[3])) for row in spans)
+    fits = all(map(_is_span, spans)) and all(len(r) < 6 or r[5] in "+-." for r in spans)
+    on_chromosomes = all(re.match(r"(?i)chr|(\d\d?|[xy]|mt)$", row[0]) for row in spans)
+    is_bed = (
+        ".bed" in source.name.lower()
+        or (on_chromosomes and len(spans[0]) != 5)
+        or (on_chromosomes and all(row[4:5] in (["0"], ["."]) for row in spans))
+    )
+    return "bed" if fits and named and is_bed else "table"
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]+([.,][0-9]*)?(e-?[0-9]+)?|NA", cell))
+
+
+def _is_span(row: list[str]) -> bool:
+    return len(row) > 2 and row[1].isdecimal() and row[2].isdecimal() and int(row[1]) <= int(row[2])
+
+
+def _is_coverage(row: list[str]) -> bool:
+    """Bismark's percentage is that of its two counts. Zeros alone could be three samples' reads."""
+    try:
+        start, end, share, methylated, other = (float(cell.replace(",", ".")) for cell in row[1:])
+    except ValueError:
+        return False
+    total = methylated + other
+    if not total:
+        return end - start < 3
+    return start <= end and abs(share - 100 * methylated / total) <= 1

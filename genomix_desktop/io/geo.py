@@ -1,0 +1,78 @@
+"""GEO's series matrix: a table of values below lines that describe the samples."""
+
+import csv
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..api import UserError
+from .body import described, frame
+from .grid import find_grid
+from .layout import Layout, given_roles
+from .matrix import read_matrix
+from .reading import Part, Reading, Role
+from .rows import text_rows
+from .source import Source
+from .vocabulary import kept_apart
+
+_KEPT = ("title", "source_name_ch1", "source_name_ch2", "organism_ch1", "platform_id")
+
+
+@dataclass(frozen=True, eq=False)
+class GeoSeries:
+    samples: pd.DataFrame
+    """By GSM accession: the title, the source and each characteristic."""
+    table_line: int
+    """Zero where GEO gives no values, as for most sequencing."""
+
+
+def read_series(source: Source) -> GeoSeries:
+    fields: list[list[str]] = []
+    begin = filled = 0
+    for number, line in enumerate(source.lines(shown=False), 1):
+        line = line.strip()
+        if line.lstrip('"').startswith("!Sample_"):
+            fields.append([cell.strip() for cell in next(csv.reader([line], delimiter="\t"))])
+        elif "!series_matrix_table_begin" in line[:30]:
+            begin = number
+        elif begin and line and (filled := filled + 1) == 2:
+            begin *= "!series_matrix_table_end" not in line
+            break
+    ids = next((row[1:] for row in fields if row[0] == "!Sample_geo_accession"), [])
+    if not ids or len(set(ids)) < len(ids):
+        raise UserError(f"{source.name} does not list its samples. Download it again from GEO.")
+    columns: dict[str, list[str]] = {}
+    for field, *cells in fields:
+        name = field.removeprefix("!Sample_")
+        for place, cell in enumerate(cells[: len(ids)]):
+            # A line of characteristics can hold another one for each sample.
+            key, colon, value = cell.partition(":")
+            if name.startswith("characteristics") and colon:
+                key, value = key.strip() + " (channel 2)" * name.endswith("2"), value.strip()
+            elif name.startswith("characteristics") or name in _KEPT:
+                key, value = name.removesuffix("_ch1"), cell
+            else:
+                break
+            if value:
+                column = columns.setdefault(key, [""] * len(ids))
+                column[place] = f"{column[place]}; {value}" if column[place] else value
+    names = kept_apart(list(columns))
+    table = dict(zip(names, map(described, columns.values()), strict=True))
+    return GeoSeries(frame(table, ids), begin if filled == 2 else 0)
+
+
+def read_geo(source: Source, reading: Reading) -> Part:
+    series = read_series(source)
+    if not series.table_line:
+        raise UserError(
+            f"{source.name} describes its samples but holds no values, as is usual for sequencing. "
+            "Add the series' table of counts from GEO; this file then serves as its sample sheet."
+        )
+    grid = find_grid(text_rows(source, "\t", series.table_line))
+    given = given_roles(grid, reading.options)
+    roles: list[Role] = ["measurement" if title else "ignored" for title in grid.header]
+    roles = [given.get(column, role if column else "id") for column, role in enumerate(roles)]
+    part = read_matrix(grid, Layout(False, roles, fixed=frozenset(given)), reading)
+    if "!series_matrix_table_end" not in source.last_read:
+        raise UserError(f"{source.name} is cut short: its table has no end. Download it again.")
+    return Part(part.name, part.values, series.samples.reindex(part.samples.index), part.features)

@@ -1,0 +1,119 @@
+"""Methylated and total reads, as proportions."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..api import Array, UserError, count
+from .grid import find_grid
+from .layout import Layout
+from .matrix import read_matrix
+from .reading import Part, Reading, Role
+from .rows import text_rows
+from .source import Source
+
+_WORDS = {
+    "unmethylated": "un_?meth(ylated)?|un|u|numts",
+    "methylated": "meth(ylated)?|me|m|numcs",
+    "total": "total|tot|cov|coverage|depth|n",
+}
+_IN_TITLE = {
+    what: re.compile(rf"(?i)(^|[ _.-])({words})([ _.-]?(reads|counts?))?($|[ _.-]|(?=\d))")
+    for what, words in _WORDS.items()
+}
+
+
+def _proportions(methylated: Array, total: Array, reading: Reading) -> Array:
+    enough = total >= reading.options.fewest_reads
+    return np.asarray(np.where(enough, methylated / np.where(enough, total, 1), np.nan))
+
+
+def _record(name: str, how: str, reading: Reading) -> None:
+    fewest = count(reading.options.fewest_reads, "read")
+    reading.decide(name, "Proportions", how, f"missing below {fewest}", "fewest_reads")
+
+
+def read_bismark(source: Source, sample: str, reading: Reading) -> Part:
+    """A coverage file, or a report on every cytosine."""
+    grid = find_grid(text_rows(source), 0)
+    is_report = grid.head[0][2] in "+-"
+    roles: list[Role] = ["ignored"] * len(grid.header)
+    counts = 3 if is_report else 4
+    roles[:2], roles[counts : counts + 2] = ["description"] * 2, ["measurement"] * 2
+    grid = replace(grid, header=["chromosome", "start", *grid.header[2:]])
+    layout = Layout(False, roles, fixed=frozenset(range(len(roles))))
+    part = read_matrix(grid, layout, replace(reading, decisions=[], header=[]))
+    _record(source.name, "methylated reads of all reads", reading)
+    values = _proportions(part.values[:1], part.values.sum(axis=0, keepdims=True), reading)
+    samples = pd.DataFrame(index=pd.Index([sample], dtype=str))
+    return Part(source.name, values, samples, part.features, "proportions")
+
+
+def _are_reads(part: Part) -> bool:
+    return not ((part.values < 0).any() or (part.values % 1 > 0).any())
+
+
+def from_two_tables(first: Part, second: Part, reading: Reading) -> Part | None:
+    """If the two hold reads at the same sites in the same samples, their proportions."""
+    named = "meth" in (first.name + second.name).lower()
+    if set(first.samples.index) != set(second.samples.index):
+        return None
+    if not (named or "start" in first.features) or not (_are_reads(first) and _are_reads(second)):
+        return None
+    sites = second.features.index.get_indexer(first.features.index)
+    if len(first.features) != len(second.features) or (sites < 0).any():
+        odd = first.features.index.symmetric_difference(second.features.index)[0]
+        raise UserError(
+            f"{first.name} and {second.name} do not hold the same sites: only one has {odd}. "
+            "Export methylated and total reads together."
+        )
+    rows = second.samples.index.get_indexer(first.samples.index)
+    second = replace(first, name=second.name, values=second.values[np.ix_(rows, sites)])
+    pair = sorted((first, second), key=lambda part: np.nansum(part.values))
+    if unmethylated := [part for part in pair if re.search("(?i)un[_-]?meth", part.name)]:
+        methylated = pair[pair[0] is unmethylated[0]]
+        total, how = first.values + second.values, f"{methylated.name} of the sum of both files"
+    else:
+        methylated, total, how = pair[0], pair[1].values, f"{pair[0].name} of {pair[1].name}"
+        _check_within(methylated, total, pair[1].name)
+    _record(methylated.name, how, reading)
+    return replace(
+        methylated, values=_proportions(methylated.values, total, reading), kind="proportions"
+    )
+
+
+def _check_within(methylated: Part, total: Array, where: str) -> None:
+    if len(over := np.argwhere(methylated.values > total)):
+        sample, site = over[0]
+        raise UserError(
+            f"{methylated.name} has more reads than {where} at {methylated.features.index[site]} "
+            f"in {methylated.samples.index[sample]}, so they are not methylated and total reads. "
+            "If one holds unmethylated reads, put “unmethylated” in its name."
+        )
+
+
+def from_paired_columns(part: Part, reading: Reading) -> Part:
+    """Proportions, if each sample has a column such as `A_meth` and one such as `A_total`."""
+    if "start" not in part.features or part.kind or reading.options.kind == "counts":
+        return part
+    found: dict[str, dict[str, int]] = {what: {} for what in _WORDS}
+    for row, title in enumerate(part.samples.index):
+        what = next((what for what, word in _IN_TITLE.items() if word.search(title)), None)
+        if what is None:
+            return part
+        found[what][_IN_TITLE[what].sub("_", title, count=1).strip("_")] = row
+    rows, other = found["methylated"], "total" if found["total"] else "unmethylated"
+    spelled_out = re.search(r"(?i)meth|cov|numcs|-me$|-un$", "\n".join(part.samples.index))
+    if not (rows and spelled_out and set(rows) == set(found[other]) and _are_reads(part)):
+        return part
+    samples = pd.DataFrame(index=pd.Index([name or "sample" for name in rows], dtype=str))
+    methylated = replace(part, values=part.values[list(rows.values())], samples=samples)
+    total = part.values[[found[other][name] for name in rows]]
+    total = total if other == "total" else total + methylated.values
+    _check_within(methylated, total, "its totals")
+    _record(part.name, f"from pairs of columns, methylated and {other}", reading)
+    return replace(
+        methylated, values=_proportions(methylated.values, total, reading), kind="proportions"
+    )

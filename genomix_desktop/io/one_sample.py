@@ -1,0 +1,97 @@
+"""Files that hold one sample each: HTSeq, STAR, Salmon, kallisto and RSEM."""
+
+import os
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..api import listing
+from .cells import TEXT
+from .grid import Grid
+from .layout import Layout
+from .matrix import read_matrix
+from .reading import Part, Reading, Role
+from .source import stem
+
+STRANDS = ("unstranded", "forward", "reverse")
+_STAR_TITLES = ["unstranded", "stranded_first", "stranded_second"]
+_ESTIMATES = ("numreads", "est_counts", "expected_count")
+_TOOL_WORDS = re.compile(
+    r"([._-]?ReadsPerGene|[._-](all|raw|gene|genes|htseq|star|counts?|out|quant|results|abundance"
+    r"|bismark|bt2|pe|deduplicated|cov|CpG|report|rna_seq|augmented|featurecounts))+$",
+    re.IGNORECASE,
+)
+
+
+def sample_names(files: list[str]) -> list[str]:
+    """From the files' names, without what the tool added; or from their folders."""
+    folders = [os.path.dirname(file) for file in files]
+    stems = list(map(stem, files))
+    short = [_TOOL_WORDS.sub("", name) for name in stems]
+    choices = ([folders] if len(set(map(os.path.basename, files))) == 1 else []) + [short, stems]
+    return next((c for c in choices if all(c) and len(set(c)) == len(c)), files)
+
+
+def count_columns(grid: Grid) -> list[int]:
+    """The columns that hold one sample's counts: three from STAR, else one, or none at all."""
+    header = [title.lower() for title in grid.header]
+    if set(_STAR_TITLES) <= set(header):
+        return [header.index(title) for title in _STAR_TITLES]
+    if len(header) == 4 and not grid.title_line and "N_noFeature" in grid.column(0):
+        return [1, 2, 3]
+    if estimates := [header.index(title) for title in _ESTIMATES if title in header]:
+        return estimates[:1]
+    is_text = (grid.sorts == TEXT).mean(axis=0) > 0.5
+    untitled = not grid.title_line and 2 <= len(header) <= 3
+    return [len(header) - 1] if untitled and is_text[1:-1].all() and not is_text[-1] else []
+
+
+def read_counts(grids: list[Grid], reading: Reading) -> list[Part]:
+    """One sample from each. STAR's files all give the same one of their three columns."""
+    parts: list[Part] = []
+    for done, grid in enumerate(grids):
+        reading.context.progress(done, len(grids), f"reading {grid.name}")
+        measured = count_columns(grid)
+        roles: list[Role] = ["ignored"] * len(grid.header)
+        for column in range(len(roles)):
+            if column in measured:
+                roles[column] = "measurement"
+            elif (grid.sorts[:, column] == TEXT).any() or not column:
+                roles[column] = "description" if column else "id"
+        layout = Layout(False, roles, fixed=frozenset(range(len(roles))))
+        with reading.context.quietly():
+            part = read_matrix(grid, layout, replace(reading, decisions=[]) if done else reading)
+        if parts and part.features.index.equals(parts[0].features.index):
+            part = replace(part, features=parts[0].features)
+        parts.append(part)
+    strand = _strand([part for part in parts if len(part.values) == 3], reading)
+    names = sample_names([grid.name for grid in grids])
+    return [
+        Part(
+            part.name,
+            part.values[[strand if len(part.values) == 3 else 0]],
+            pd.DataFrame(index=pd.Index([name], dtype=str)),
+            part.features,
+            "counts" if grid.title_line else None,
+        )
+        for name, part, grid in zip(names, parts, grids, strict=True)
+    ]
+
+
+def _strand(parts: list[Part], reading: Reading) -> int:
+    if not parts:
+        return 0
+    totals = np.array([np.nansum(part.values, axis=1) for part in parts])
+    forward = totals[:, 1] / np.maximum(1, totals[:, 1] + totals[:, 2])
+    found = [STRANDS[1 if share > 0.8 else 2 if share < 0.2 else 0] for share in forward]
+    strand, why = found[0], f"{forward.mean():.0%} of the reads are on the forward strand"
+    if reading.options.strand:
+        strand, why = reading.options.strand, "as you set"
+    elif len(set(found)) > 1:
+        odd = listing(part.name for part, own in zip(parts, found, strict=True) if own != strand)
+        reading.note(f"{odd} differ in strand from {parts[0].name}, so all are read unstranded.")
+        strand, why = STRANDS[0], "the files differ"
+    reading.decide(parts[0].name, "Strand", strand, why, "strand")
+    return STRANDS.index(strand)

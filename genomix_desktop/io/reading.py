@@ -1,0 +1,82 @@
+"""One reading of some files: what the user fixed, and a record of what was worked out."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self, TypeAlias
+
+import pandas as pd
+
+from ..api import Array, Context, Kind
+
+Role: TypeAlias = Literal["measurement", "description", "id", "ignored"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """Whatever is left empty is worked out."""
+
+    label: str = ""
+    group: str = ""
+    positive: str = ""
+    samples_in_rows: bool | None = None
+    kind: Kind | None = None
+    roles: tuple[tuple[str, str, Role], ...] = ()
+    """First column, last column (titles, or numbers from 1) and their role."""
+    title_line: int | None = None
+    """Counted from 1. Zero says that the table has no titles."""
+    separator: str = ""
+    decimal: str = ""
+    worksheet: str = ""
+    strand: str = ""
+    fewest_reads: int = 1
+    bad_cells_missing: bool = False
+    """Whether text among the measurements is read as missing, instead of being refused."""
+    only_looking: bool = False
+    """Nothing will be computed, so an open question is noted instead of stopping the reading."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    file: str
+    what: str
+    answer: str
+    why: str = ""
+    setting: str = ""
+    """The parameter of Load data that changes it."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    context: Context
+    options: Options = field(default_factory=Options)
+    decisions: list[Decision] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    unmatched: list[tuple[str, str]] = field(default_factory=list)
+    """Ids that a sample sheet and the data do not share, each with where it is missing."""
+    header: list[str] = field(default_factory=list)
+    """The columns that `Options.roles` can name."""
+    worksheets: list[str] = field(default_factory=list)
+    confirmed: set[str] = field(default_factory=set)
+    """The features to which the user gave the role of measurements."""
+
+    def decide(self, file: str, what: str, answer: str, why: str = "", setting: str = "") -> None:
+        self.decisions.append(Decision(file, what, answer, why, setting))
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def aside(self) -> Self:
+        """For a file beside the data, to which the data's layout settings do not apply."""
+        return replace(self, options=Options())
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """What one file holds, samples × features. Its tables hold text until the label is known."""
+
+    name: str
+    values: Array
+    samples: pd.DataFrame
+    features: pd.DataFrame
+    kind: Kind | None = None
+    """Set where the file's format says what the values are."""

@@ -1,0 +1,125 @@
+"""Run one node alone, on all its samples, and say what came of it."""
+
+import math
+import pkgutil
+from dataclasses import replace
+
+from ..api import Context, Dataset, Estimator, Result, Step, UserError, count
+from ..api.names import with_names
+from ..stats.agreement import cramers_v
+from .checking import with_checks
+from .cluster_result import cluster_result
+from .cohort import Cohort, seen_columns
+from .estimators import wrap_errors
+from .replay import Fitted, Training, data_of
+
+WEAK_ASSOCIATION = 0.3
+
+
+def run_node(step: Step, context: Context) -> Result:
+    return with_names(run_unnamed(step, context), step.names)
+
+
+def run_unnamed(step: Step, context: Context) -> Result:
+    """The result as it is stored, with placeholders for its models' names."""
+    ids, context.names = step.placeholders, step.names
+    unnamed = step.rebuilt(
+        lambda old, new: replace(new, placeholder=ids[old]) if old in ids else new
+    )
+    try:
+        result = with_checks(unnamed, _run(unnamed, context), context)
+    except UserError as error:
+        error.args = (with_names(str(error), step.names),)
+        raise
+    return replace(result, names=step.names, partial=context.partial)
+
+
+def _run(step: Step, context: Context) -> Result:
+    if isinstance(step.spec, Estimator):
+        result = _fit_alone(step, step.spec, context)
+    else:
+        with wrap_errors(step):
+            result = step.spec.resolve()(step.params, step, context)
+        if step.spec.lineage == "join":
+            result = replace(result, data=data_of(step, context))
+        elif result.data is not None:
+            result = replace(result, data=_with_history(result.data, step))
+        elif step.spec.gives == "data":
+            raise UserError(f"{step.title} gave no data. {result.finding}")
+    for name, value in result.figures.items():
+        if isinstance(value, float) and not math.isfinite(value):
+            raise UserError(f"{step.title} could not work out “{name}” on this data.")
+    about = None if result.data is None else result.data.about()
+    summary = result.summary or (about.shape if about else "")
+    return replace(result, about=about, summary=summary)
+
+
+def _with_history(data: Dataset, step: Step) -> Dataset:
+    """Record the sample columns that shaped this data where replay will not go back to."""
+    seen = {*data.seen, *step.columns}
+    for earlier in (each for each in step.wired if each not in step.extras):
+        table = Cohort([earlier]).table
+        seen |= seen_columns(earlier) if earlier.is_model or step.is_origin else table.seen
+        if table.label and not table.samples.index.isin(data.samples.index).any():
+            seen |= {table.label} if _filtered_by_class(earlier) else set()
+    if any(earlier.brings_samples for extra in step.extras for earlier in extra.history()):
+        seen.update(data.samples.columns)
+    order = data.colour_order if set(data.classes) <= set(data.colour_order) else data.classes
+    return replace(data, seen=frozenset(seen), colour_order=order)
+
+
+def _filtered_by_class(step: Step) -> bool:
+    """Whether a row filter kept some classes rather than others.
+
+    Once the samples are transposed away, whatever is learned of the features knows those classes.
+    """
+    for each in (each for each in step.walk() if each.brings_samples and not each.is_origin):
+        before = Cohort(each.feeders).table
+        kept = before.samples.index.isin(each.data().samples.index).astype(int)
+        if cramers_v(kept, before.y) > WEAK_ASSOCIATION:
+            return True
+    return False
+
+
+def _fit_alone(step: Step, spec: Estimator, context: Context) -> Result:
+    fitted = Training.on([step], context).fit(step)
+    if spec.gives == "data":
+        result = _transformer_result(fitted)
+    elif spec.gives == "classifier":
+        result = _classifier_result(fitted)
+    else:
+        result = cluster_result(step, fitted) if spec.standard_result else Result()
+    if spec.describe:
+        with wrap_errors(step):
+            result = pkgutil.resolve_name(spec.describe)(fitted, result)
+    if found := fitted.search:
+        chosen = (
+            f"The best of {count(len(found.trials), 'trial')}: {found.describe(found.best.config)}."
+        )
+        result = replace(
+            result,
+            finding=f"{result.finding} {chosen}",
+            figures={**result.figures, "trials": len(found.trials), **found.best.config},
+            plots=(found.plot(), *result.plots),
+            tables={**result.tables, "trials": found.table()},
+            chosen=found.best.config,
+        )
+    return result
+
+
+def _transformer_result(fitted: Fitted) -> Result:
+    data = fitted.output
+    sizes = f"{count(len(data), 'sample')} now have {count(len(data.features), 'feature')}."
+    figures = {"samples": len(data), "features": len(data.features)}
+    return Result(sizes, summary=fitted.step.params.summary(), figures=figures, data=data)
+
+
+def _classifier_result(fitted: Fitted) -> Result:
+    samples = count(len(fitted.training.labelled), "sample")
+    fitted.predict(fitted.training.labelled[:1])
+    return Result(
+        f"{fitted.step.spec.title} is fitted on {samples}. A score on those same samples would "
+        "flatter it, so wire it into Evaluate to learn how well it predicts.",
+        summary=fitted.step.params.summary(),
+        figures={"samples": len(fitted.training.labelled)},
+    )

@@ -1,0 +1,137 @@
+"""Plots that several nodes draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..api import (
+    Array,
+    Axis,
+    Bars,
+    Dataset,
+    Groups,
+    Hotspots,
+    Image,
+    Lines,
+    Mark,
+    Plot,
+    Points,
+    Text,
+)
+from ..stats.agreement import cross_table
+from ..stats.pca import principal_components
+
+MOST_CELLS_WITH_TEXT = 200
+
+
+@dataclass(frozen=True, eq=False)
+class SampleMap:
+    """The samples laid out in a plane, ready to be coloured in several ways."""
+
+    places: Array
+    ids: Array
+    x: Axis
+    y: Axis
+    symbols: Array | None = None
+
+    @classmethod
+    def of(cls, data: Dataset) -> "SampleMap":
+        """By the first two principal components; one or two features are shown as they are."""
+        # Shares of what an earlier PCA kept would overstate, so its components stand as they are.
+        if len(data.features) <= 2 or data.features.index[0] == "PC 1":
+            places, names = data.values[:, :2], [str(name) for name in data.features.index[:2]]
+        else:
+            found = principal_components(data.values, 2)
+            places = found.project(data.values, 2)
+            names = [f"PC {i + 1} ({share:.0%})" for i, share in enumerate(found.shares)]
+        return cls.at(places, data, names)
+
+    @classmethod
+    def at(cls, places: Array, data: Dataset, names: Sequence[str]) -> "SampleMap":
+        ids, genes = data.ids, data.samples.get("symbol")
+        if places.shape[1] == 1:
+            places, names = np.column_stack([places, np.arange(len(ids)) + 1]), [*names, "sample"]
+        return cls(
+            places,
+            ids,
+            Axis(names[0]),
+            Axis(names[1]),
+            None if genes is None else np.asarray(genes.fillna(""), dtype=str),
+        )
+
+    def plot(self, title: str, groups: Groups | None, page: str = "Overview") -> Plot:
+        x, y = np.array(self.places[:, 0]), np.array(self.places[:, 1])
+        points = Points(x, y, groups, self.ids, self.symbols, size=8 if len(x) < 300 else 5)
+        return Plot(title, (points,), self.x, self.y, page)
+
+
+def class_map(title: str, chart: SampleMap, data: Dataset, saw_labels: bool) -> Plot:
+    """The samples by class, unless the labels shaped the picture: that would part even noise."""
+    if data.label is None or saw_labels or data.seen:
+        return chart.plot(title, None)
+    return chart.plot(f"{title}, coloured by {data.label}", Groups.classes(data))
+
+
+def count_grid(
+    title: str, rows: Array, columns: Array, ids: Array, x: Axis, y: Axis, page: str = "Overview"
+) -> Plot:
+    """Samples counted by two codes, such as a confusion matrix. The axes' ticks name the codes.
+
+    A cell's shade is its share of its row, and a click selects its samples.
+    """
+    height, width = len(y.ticks), len(x.ticks)
+    counts = cross_table(rows, columns, (height, width))
+    at_y, at_x = np.nonzero(counts)
+    ends = np.cumsum(counts[at_y, at_x])
+    boxes = np.column_stack([at_x - 0.5, at_x + 0.5, at_y - 0.5, at_y + 0.5])
+    spans = np.column_stack([ends - counts[at_y, at_x], ends])
+    layers: list[Mark] = [
+        Image(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), limits=(0, 1)),
+        Hotspots(boxes, spans, ids[np.argsort(rows * width + columns, kind="stable")]),
+    ]
+    if len(ends) <= MOST_CELLS_WITH_TEXT:
+        layers.append(Text(at_x, at_y, tuple(f"{n:,}" for n in counts[at_y, at_x])))
+    return Plot(title, tuple(layers), x, Axis(y.label, y.ticks, reversed=True), page)
+
+
+def box_plot(
+    title: str, values: Array, groups: Groups, ids: Array, y: str, page: str = "Overview"
+) -> Plot:
+    """Each group's quartiles and whiskers (1.5 interquartile ranges), with every sample on top."""
+    shown = (groups.codes >= 0) & np.isfinite(values)
+    values, codes = values[shown], groups.codes[shown]
+    present, places = np.unique(codes, return_inverse=True)
+    outline: list[tuple[float, float]] = []
+    for at, code in enumerate(present):
+        inside = values[codes == code]
+        low, median, high = np.quantile(inside, [0.25, 0.5, 0.75])
+        near = inside[np.abs(inside - (low + high) / 2) <= 2 * (high - low)]
+        left, right, gap = at - 0.3, at + 0.3, (np.nan, np.nan)
+        outline += [(left, low), (right, low), (right, high), (left, high), (left, low), gap]
+        outline += [(left, median), (right, median), gap]
+        outline += [(at, near.min(initial=low)), (at, low), gap]
+        outline += [(at, near.max(initial=high)), (at, high), gap]
+    jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(values))
+    x, heights = np.array(outline, dtype=float).reshape(-1, 2).T
+    layers = (
+        Points(places + jitter, values, Groups(codes, groups.names), ids[shown], size=5),
+        Lines(x, heights, width=1.2),
+    )
+    names = tuple(groups.names[code] for code in present)
+    return Plot(title, layers, Axis(ticks=names, limits=(-0.6, len(names) - 0.4)), Axis(y), page)
+
+
+def bar_chart(
+    title: str,
+    names: Sequence[str],
+    values: Array,
+    x: str,
+    groups: Groups | None = None,
+    page: str = "Overview",
+) -> Plot:
+    """Named bars that run to the right, so that long names stay readable."""
+    hover = np.array([f"{name}: {value:,.4g}" for name, value in zip(names, values, strict=True)])
+    bars = Bars(np.arange(len(names)), values, groups, horizontal=True, width=0.7, names=hover)
+    whole = np.asarray(values).dtype.kind in "iu"
+    return Plot(title, (bars,), Axis(x, whole=whole), Axis(ticks=tuple(names), reversed=True), page)

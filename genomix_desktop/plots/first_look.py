@@ -1,0 +1,157 @@
+"""A first look at a data set that was just loaded. Large data is judged from a regular sample."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..api import (
+    KIND_NAMES,
+    SEQUENCES,
+    Array,
+    Axis,
+    Bars,
+    Dataset,
+    Groups,
+    Plot,
+    Result,
+    Table,
+    Value,
+    count,
+    listing,
+)
+from ..stats.pca import principal_components
+from .charts import SampleMap, bar_chart, box_plot, class_map
+
+MOST_SAMPLES, MOST_FEATURES, FEATURES_SCANNED = 3000, 500, 5000
+MOST_CLASSES_DRAWN = 30
+OUTLYING = 6
+"""A sample is called outlying this many robust deviations beyond the usual distance."""
+
+
+def overview(data: Dataset) -> Result:
+    """The finding, figures, plots and table `samples` that every node that loads data shows."""
+    figures: dict[str, Value] = {"samples": len(data), "features": len(data.features)}
+    columns: dict[str, Array] = {"sample": data.ids}
+    columns |= {str(n): np.asarray(c) for n, c in data.samples.items() if n not in columns}
+    measure: tuple[str, Array] | None
+    if data.kind in SEQUENCES:
+        sentences = [f"{len(data):,} {KIND_NAMES[data.kind]}".removesuffix("s" * (len(data) == 1))]
+        measure = "length", np.array([len(sequence) for sequence in data.values[:, 0]])
+    else:
+        sizes = f"{count(len(data), 'sample')} and {count(len(data.features), 'feature')}"
+        sentences = [f"{sizes} ({KIND_NAMES[data.kind]})"]
+        measure = _measure(data)
+    plots: list[Plot] = []
+
+    if data.label and data.classes:
+        members = np.bincount(data.y[data.y >= 0], minlength=len(data.classes))
+        named = listing((f"{c} {n:,}" for c, n in zip(data.classes, members, strict=True)), 4)
+        sentences.append(f"{count(len(members), 'class', 'classes')} by {data.label}: {named}")
+        figures["classes"] = len(members)
+        if len(members) <= MOST_CLASSES_DRAWN:
+            colours = Groups.classes(data, np.arange(len(members)))
+            plots.append(bar_chart("Class sizes", data.classes, members, "samples", colours))
+    if data.has_missing:
+        gaps = np.array([np.count_nonzero(~np.isfinite(row)) for row in data.values])
+        figures["missing"] = int(gaps.sum())
+        sentences.append(
+            f"{count(int(gaps.sum()), 'value')} missing ({gaps.sum() / data.values.size:.1%})"
+        )
+        columns.setdefault("missing values", gaps)
+        plots.append(_by_sample("missing values", gaps, data))
+    if measure:
+        columns.setdefault(*measure)
+        plots.append(_by_sample(*measure, data))
+
+    sketch = _sketch(data)
+    if sketch is not None:
+        found = principal_components(sketch.values, 5)
+        places = found.project(sketch.values, 5)
+        names = [f"PC {i + 1} ({share:.0%})" for i, share in enumerate(found.shares)]
+        title = "A first PCA" + (" of letter pairs" if data.kind in ("dna", "rna") else "")
+        title += " of composition" if data.kind == "protein" else ""
+        title += f" ({len(sketch):,} samples)" if len(sketch) < len(data) else ""
+        plots.insert(0, class_map(title, SampleMap.at(places[:, :2], sketch, names), sketch, False))
+        outlying = sketch.ids[_outlying(sketch.values)]
+        if len(outlying):
+            figures["outlying"] = len(outlying)
+            columns.setdefault("outlying", np.where(np.isin(data.ids, outlying), "yes", ""))
+            sentences.append(f"Far from the other samples: {listing(outlying, 3)}")
+    return Result(
+        " ".join(f"{sentence}." for sentence in sentences),
+        figures=figures,
+        plots=tuple(
+            replace(p, page="Overview" if i < 2 else "Quality") for i, p in enumerate(plots)
+        ),
+        tables={"samples": Table.of(columns)},
+        data=data,
+    )
+
+
+def _measure(data: Dataset) -> tuple[str, Array] | None:
+    if data.kind != "counts":
+        return None
+    add = np.nansum if data.has_missing else np.sum
+    return "library size", np.asarray(add(data.values, axis=1, dtype=float))
+
+
+def _by_sample(name: str, values: Array, data: Dataset) -> Plot:
+    title = name.capitalize()
+    if len(data) <= 200:
+        groups = Groups.classes(data) if data.label else None
+        bars = Bars(np.arange(len(data)), values, groups, samples=data.ids)
+        return Plot(f"{title} of each sample", (bars,), Axis("samples", data.ids), Axis(name))
+    if 0 < len(data.classes) <= 12 and len(data) <= 5 * MOST_SAMPLES:
+        return box_plot(f"{title}, by {data.label}", values, Groups.classes(data), data.ids, name)
+    heights, edges = np.histogram(values, 40)
+    bars = Bars((edges[1:] + edges[:-1]) / 2, heights, width=0.95 * (edges[1] - edges[0]))
+    return Plot(title, (bars,), Axis(name), Axis("samples", whole=True))
+
+
+def _spaced(total: int, most: int) -> Array:
+    return np.linspace(0, total - 1, min(total, most)).astype(int)
+
+
+def _sketch(data: Dataset) -> Dataset | None:
+    """A small z-scored matrix of the most variable features; None if nothing varies."""
+    if len(data) < 3 or not data.values.size:
+        return None
+    rows = _spaced(len(data), MOST_SAMPLES)
+    if data.kind in SEQUENCES:
+        values = _composition(data.values[rows, 0], pairs=data.kind != "protein")
+    else:
+        values = data.values[np.ix_(rows, _spaced(len(data.features), FEATURES_SCANNED))].astype(
+            float
+        )
+        values[~np.isfinite(values)] = np.nan
+    if data.kind == "counts":
+        depth = np.maximum(np.nansum(values, axis=1, keepdims=True), 1)
+        values = np.log2(np.maximum(values, 0) / depth * np.median(depth) + 8)
+    known = np.isfinite(values)
+    means = values.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+    values = np.where(known, values - means, 0)
+    spread = values.std(axis=0)
+    kept = np.argsort(-spread, kind="stable")[: min(MOST_FEATURES, (spread > 1e-12).sum())]
+    if not len(kept):
+        return None
+    table = data.with_values(data.values[:, :0], data.features.iloc[:0], data.kind).take(rows)
+    features = pd.DataFrame(index=pd.RangeIndex(len(kept)))
+    return table.with_values(values[:, kept] / spread[kept], features, "continuous")
+
+
+def _composition(sequences: Array, pairs: bool) -> Array:
+    shares = np.zeros((len(sequences), 1024 if pairs else 32))
+    for row, sequence in enumerate(sequences):
+        letters = np.frombuffer(sequence[:20_000].encode("ascii", "replace"), np.uint8) % 32
+        words = letters[:-1].astype(int) * 32 + letters[1:] if pairs else letters
+        shares[row] = np.bincount(words, minlength=shares.shape[1]) / max(1, len(words))
+    # Rare letters, such as N or X, would dominate once they are scaled.
+    return shares[:, shares.mean(axis=0) > 0.002]
+
+
+def _outlying(values: Array) -> Array:
+    distance = np.log(np.linalg.norm(values - np.median(values, axis=0), axis=1) + 1e-9)
+    usual = np.median(distance)
+    deviation = max(1.4826 * float(np.median(np.abs(distance - usual))), 0.1)
+    return np.flatnonzero(distance > usual + OUTLYING * deviation)

@@ -1,0 +1,80 @@
+"""The tree as a classifier of its own, and its picture."""
+
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from genomix_desktop.api import Array, Dataset, Groups, Plot, Result, Table, count, listing
+from genomix_desktop.learning import Fitted
+from genomix_desktop.plots import Branch, feature_names, tree_plot
+
+from .growing import Grower
+from .pruning import fit_tree
+from .tree import Tree
+
+DEEPEST_DRAWN = 5
+
+
+class C50(ClassifierMixin, BaseEstimator):
+    def __init__(self, confidence: float = 0.25, fewest_cases: int = 2) -> None:
+        self.confidence, self.fewest_cases = confidence, fewest_cases
+
+    def fit(self, values: Array, y: Array) -> Self:
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        grower = Grower(values, codes, len(self.classes_), self.fewest_cases)
+        self.tree_ = fit_tree(grower, np.ones(len(y), bool), self.confidence)
+        return self
+
+    def predict(self, values: Array) -> Array:
+        return np.asarray(self.classes_[self.tree_.predict(values)])
+
+    def predict_proba(self, values: Array) -> Array:
+        return self.tree_.probabilities(values)
+
+
+def names_of(data: Dataset, features: Array) -> Array:
+    """The names of a few features, without spelling out millions of others."""
+    few = data.with_values(data.values[:, features], data.features.take(features), data.kind)
+    return feature_names(few)
+
+
+def draw(title: str, tree: Tree, data: Dataset, codes: Array, page: str) -> Plot:
+    """`codes` are the data's class codes for the tree's classes."""
+    colours = Groups.classes(data, codes)
+
+    def branch(node: Tree, condition: str, depth: int) -> Branch:
+        if node.sides and depth < DEEPEST_DRAWN:
+            conditions = f"≤ {node.threshold:.4g}", f"> {node.threshold:.4g}"
+            sides = (branch(*side, depth + 1) for side in zip(node.sides, conditions, strict=True))
+            return Branch(str(names_of(data, np.array([node.feature]))[0]), condition, tuple(sides))
+        verdict = data.classes[codes[node.verdict]]
+        share = f"{node.counts[node.verdict]:,} of {sum(node.counts):,}"
+        text = f"{verdict} ({share}{', splits further' if node.sides else ''})"
+        return Branch(text, condition, group=int(colours.codes[node.verdict]))
+
+    return tree_plot(title, branch(tree, "", 0), colours.names, page)
+
+
+def describe(fitted: Fitted, result: Result) -> Result:
+    tree, data, codes = fitted.estimator.tree_, fitted.input, fitted.estimator.classes_
+    tests = list(tree.tests())
+    names = names_of(data, np.array([node.feature for node, _ in tests], int))
+    table: dict[str, ArrayLike] = {
+        "feature": names,
+        "depth": [depth for _, depth in tests],
+        "threshold": [node.threshold for node, _ in tests],
+        "higher_in": [data.classes[codes[node.raised_in]] for node, _ in tests],
+        "samples": [sum(node.counts) for node, _ in tests],
+    }
+    used = f"It tests {listing(dict.fromkeys(names))}." if tests else "No test survived pruning."
+    return replace(
+        result,
+        finding=f"{result.finding} {used}",
+        summary=count(len(tests) + 1, "leaf", "leaves"),
+        figures={**result.figures, "leaves": len(tests) + 1},
+        plots=(draw("The tree, with its training samples", tree, data, codes, "Overview"),),
+        tables={"tests": Table.of(table)},
+    )

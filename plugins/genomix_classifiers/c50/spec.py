@@ -1,0 +1,43 @@
+from genomix_desktop.api import Citation, Classifier, ClassifierParams, Range, param
+
+QUINLAN = Citation("C4.5: Programs for Machine Learning", "Quinlan, J. R.", year=1993)
+
+
+class TreeParams(ClassifierParams):
+    confidence: float = param(
+        0.25,
+        "Confidence factor",
+        "Smaller values prune more, and give a simpler tree.",
+        gt=0,
+        le=1,
+        span=Range(0.01, 0.5, log=True),
+    )
+    fewest_cases: int = param(
+        2,
+        "Fewest samples a branch",
+        "A test must send at least this many each way.",
+        ge=1,
+        span=Range(2, 10),
+        advanced=True,
+    )
+
+    def summary(self) -> str:
+        return f"confidence {self.confidence:.3g}"
+
+
+C50_TREE = Classifier(
+    id="c50_tree",
+    title="Decision tree",
+    help="Asks a few yes-or-no questions about single features, so its reasons can be read. "
+    "It makes the same choices as C5.0.",
+    code="genomix_classifiers.c50.model:C50",
+    describe="genomix_classifiers.c50.model:describe",
+    params=TreeParams,
+    icon="file-tree-outline",
+    synonyms=("C5.0", "C4.5", "See5", "J48", "rules", "gain ratio"),
+    citations=(QUINLAN,),
+    departures="Numbers only, with none missing; no boosting, winnowing or rule sets.",
+    method="A C5.0-style decision tree was grown by gain ratio and pruned with a confidence "
+    "factor of {confidence}.",
+    compiles_on="continuous",
+)

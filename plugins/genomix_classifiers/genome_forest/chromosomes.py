@@ -1,0 +1,70 @@
+"""Sharing the features out among the trees."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from genomix_desktop.api import Array, UserError, listing, natural_order
+
+UNPLACED = "unplaced"
+_LEFT_OUT = {
+    "on Y": re.compile("Y", re.IGNORECASE),
+    "mitochondrial": re.compile(r"MT?|MtDNA|.*mito.*|NC_012920\.\d+", re.IGNORECASE),
+    UNPLACED: re.compile(
+        r"|0|NA|Un.*|.*(random|_alt|_fix|patch|scaffold|contig).*|(CHR_)?(HSCHR|HG\d).*"
+        r"|ERCC.*|N[TW]_\d.*|[A-Z]{2,6}\d{6,}([.v]\d+)?",
+        re.IGNORECASE,
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    columns: dict[str, Array]
+    """Each group's features, by position."""
+    left_out: dict[str, int]
+    """How many features are in no group, by reason."""
+
+    @property
+    def note(self) -> str:
+        reasons = listing(f"{number:,} {reason}" for reason, number in self.left_out.items())
+        return f"Features left out of the trees: {reasons}." if reasons else ""
+
+
+def partition(features: pd.DataFrame, column: str, all_chromosomes: bool) -> Partition:
+    if column not in features:
+        others = f", or choose {listing(features.columns)}" if len(features.columns) else ""
+        raise UserError(
+            f"GenomeForest needs each feature's “{column}”. Add an annotation where the data is "
+            f"loaded, and put no step such as PCA in between{others}."
+        )
+    codes, found = features[column].factorize(use_na_sentinel=False)
+    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    groups: dict[str, list[Array]] = {}
+    left_out: Counter[str] = Counter()
+    for value, columns in zip(found, members, strict=True):
+        name = "" if pd.isna(value) else str(value)
+        reason = _why_left_out(name, column)
+        if reason and not all_chromosomes:
+            left_out[reason] += len(columns)
+        else:
+            groups.setdefault(UNPLACED if reason == UNPLACED else name, []).append(columns)
+    if not groups:
+        raise UserError(
+            f"No feature has a usable “{column}”: all are {listing(left_out)}. Check that the "
+            "annotation fits the data, or switch on “Use Y, mitochondrial and unplaced”."
+        )
+    names = sorted(groups, key=lambda name: (not name[0].isdigit(), natural_order(name)))
+    return Partition(
+        {name: np.sort(np.concatenate(groups[name])) for name in names}, dict(left_out)
+    )
+
+
+def _why_left_out(name: str, column: str) -> str:
+    if column != "chromosome":
+        return "" if name else UNPLACED
+    plain = name.removeprefix("chr")
+    return next((reason for reason, names in _LEFT_OUT.items() if names.fullmatch(plain)), "")

@@ -1,0 +1,172 @@
+"""What GenomeForest shows: by itself on all samples, and in Evaluate from that node's folds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from genomix_desktop.api import (
+    Array,
+    Axis,
+    Bars,
+    Dataset,
+    Groups,
+    Plot,
+    Points,
+    Result,
+    Step,
+    Strip,
+    Table,
+    count,
+    listing,
+)
+from genomix_desktop.learning import CLASS_SCORE_TITLES, Fitted, HeldOut, Rows
+from genomix_desktop.plots import bar_chart
+
+from ..c50.model import draw
+from .markers import Findings, findings_of, pooled_groups, pooled_markers
+from .nearby import genes_for, nearby_genes, with_nearest
+from .spec import ForestParams
+from .voting import RANKINGS, WEIGHINGS
+
+MARKERS_DRAWN = 20
+TREES_DRAWN = 2
+PLACE = {"chromosome", "start", "end"}
+ACROSS_FOLDS = ("folds", "recurrence")
+CLEARLY_BETTER = 2
+"""Standard errors above chance, below which the markers are not named in the finding."""
+
+
+def note(fitted: Fitted, rows: Rows) -> tuple[Findings, Array]:
+    return findings_of(fitted.estimator), fitted.predict(rows)
+
+
+def report(step: Step, tested: HeldOut, notes: Sequence[tuple[Findings, Array]]) -> Result:
+    forests = [findings for findings, _ in notes]
+    result = _markers(step, tested.table, forests, "Markers")
+    markers = result.tables["markers"]
+    if not len(markers) or not _beats_chance(tested, np.concatenate([p for _, p in notes])):
+        finding = "The forest is not clearly better than chance, so its markers may be noise."
+    else:
+        best = zip(markers["name"][:3], markers["folds"], strict=False)
+        named = listing(f"{name} ({folds} of {count(len(notes), 'fold')})" for name, folds in best)
+        finding = f"The strongest candidate markers: {named}."
+    rules = pd.DataFrame([forest.rule for forest in forests])
+    rules.insert(0, "fold", np.arange(len(rules)) + 1)
+    return replace(result, finding=finding, tables={**result.tables, "vote_rules": Table.of(rules)})
+
+
+def describe(fitted: Fitted, result: Result) -> Result:
+    forest, params = fitted.estimator, fitted.step.params
+    assert isinstance(params, ForestParams)
+    grove, data, rule, found = forest.grove, forest.data, forest.rule, findings_of(forest)
+    shown = _markers(fitted.step, data, [found], "Overview")
+    groups, trees = list(grove.groups.columns.items()), []
+    for number in grove.ballot.order(rule.rank_by)[:TREES_DRAWN]:
+        name, columns = groups[number]
+        own = data.with_values(data.values[:, columns], data.features.take(columns), data.kind)
+        title = f"The tree of {params.group_by} {name}, with its training samples"
+        trees.append(
+            draw(title, grove.trees[number], own, np.arange(len(data.classes)), "Best trees")
+        )
+    scores = grove.ballot.judge(RANKINGS, WEIGHINGS, params.score)
+    ranking, weighing, top = np.indices(scores.shape).reshape(3, -1)
+    combinations = {
+        "rank_by": np.array(RANKINGS)[ranking],
+        "weigh_by": np.array(WEIGHINGS)[weighing],
+        "top": top + 1,
+        # The scores themselves would be mistaken for performance.
+        "place": rankdata(-scores.ravel().round(12), "min").astype(int),
+    }
+    markers = {k: v for k, v in shown.tables["markers"].columns.items() if k not in ACROSS_FOLDS}
+    return replace(
+        shown,
+        finding=f"The best {rule.top} of {count(len(groups), 'tree')} "
+        f"by {CLASS_SCORE_TITLES[rule.rank_by]} "
+        f"vote. The trees test {count(len(found.markers), 'feature')}. {result.finding}",
+        summary=f"{rule.top} of {len(groups)} trees vote",
+        figures={**result.figures, **shown.figures, "combinations": scores.size},
+        plots=(*shown.plots, *trees),
+        tables={**shown.tables, "markers": Table(markers), "combinations": Table.of(combinations)},
+        decided={"top": str(rule.top), "ranking_folds": found.ranking},
+    )
+
+
+def _beats_chance(tested: HeldOut, predicted: Array) -> bool:
+    sizes = np.unique(tested.y[tested.first], return_counts=True)[1]
+    error = np.sqrt(tested.chance * (1 - tested.chance) * (1 / sizes).sum()) / len(sizes)
+    score = tested.scores(predicted)["balanced_accuracy"]
+    return bool(score > tested.chance + CLEARLY_BETTER * error)
+
+
+def _markers(step: Step, table: Dataset, forests: Sequence[Findings], page: str) -> Result:
+    params = step.params
+    assert isinstance(params, ForestParams)
+    markers, groups = pooled_markers(forests), pooled_groups(forests)
+    names, tables = markers.index.to_series().astype(str), {}
+    if "symbol" in markers and markers["symbol"].notna().any():
+        names = markers["symbol"].replace("", None).fillna(names)
+    elif {*markers} >= PLACE and (genes := genes_for(step, params.genes)) is not None:
+        near = nearby_genes(markers, genes, params.within)
+        markers, tables = with_nearest(markers, near), {"nearby_genes": Table.of(near)}
+        names = (names + " (" + markers["symbol"].astype("str") + ")").fillna(names)
+    markers.insert(0, "name", names)
+    colours = Groups.classes(
+        table, np.array([*map(table.classes.index, markers["higher_in"])], int)
+    )
+    colours = Groups(colours.codes, tuple(f"higher in {name}" for name in colours.names))
+    best = markers.iloc[:MARKERS_DRAWN]
+    times = [f", {n}/{len(forests)} folds" if len(forests) > 1 else "" for n in best["folds"]]
+    strongest = bar_chart(
+        "Candidate markers",
+        [name + often for name, often in zip(best["name"], times, strict=True)],
+        best["importance"].to_numpy(),
+        "importance (tree's skill × share of samples tested)",
+        Groups(colours.codes[:MARKERS_DRAWN], colours.names),
+        page,
+    )
+    weights = groups.drop(columns="length").rename_axis(params.group_by).reset_index()
+    genome = _genome_plot(groups, markers, colours, params.group_by, page)
+    return Result(
+        figures={
+            "markers": len(markers),
+            "trees": len(groups),
+            "voting_trees": float(np.median([forest.rule.top for forest in forests])),
+            "ranking_folds": forests[0].ranking,
+        },
+        plots=(strongest, genome) if len(markers) else (genome,),
+        tables={"markers": Table.of(markers.reset_index()), **tables, "trees": Table.of(weights)},
+        notes=(forests[0].note,) if forests[0].note else (),
+    )
+
+
+def _genome_plot(
+    groups: pd.DataFrame, markers: pd.DataFrame, colours: Groups, what: str, page: str
+) -> Plot:
+    """Chromosomes side by side and to scale, with the markers above; other groups equally wide."""
+    to_scale = what == "chromosome" and "start" in markers and bool((groups["length"] > 0).all())
+    widths = groups["length"] if to_scale else pd.Series(1.0, groups.index)
+    gap = 0.1 * widths.mean()
+    starts = (widths + gap).cumsum() - widths
+    middles, percent = (starts + widths / 2).to_numpy(), 100 * groups["weight"].to_numpy()
+    hover = [f"{name}: {share:.1f}%" for name, share in zip(groups.index, percent, strict=True)]
+    bars = Bars(middles, percent, width=widths.to_numpy(), names=np.array(hover), ink="muted")
+    offsets = markers["start"].to_numpy(float) if to_scale else 0.5
+    places = starts[markers["tree"]].to_numpy() + offsets
+    dots = Points(
+        places,
+        markers["importance"].to_numpy(),
+        colours,
+        names=markers["name"].to_numpy(str),
+        size=5,
+    )
+    return Plot(
+        f"Each {what}'s weight in the vote",
+        (bars,),
+        Axis(what, tuple(groups.index), middles),
+        Axis("% of the vote"),
+        page,
+        above=(Strip((dots,), "markers by\nimportance", 70),) if len(markers) else (),
+    )

@@ -1,0 +1,242 @@
+"""Breiman's random forest: Gini trees on bootstraps, trying √p features at each split.
+
+A hybrid fits hundreds of small forests, and scikit-learn takes a millisecond to set each tree up,
+so the trees are grown here. Splits are sought among 256 quantiles of a feature, which is exact up
+to 256 samples. Votes are weighed against the classes' sizes: class weights change little in trees
+that are grown until their leaves are pure.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numba import njit
+from scipy.stats import rankdata
+
+from genomix_desktop.api import Array, Context
+
+from ..base import Memo, Probabilistic, evened
+
+LEVELS = 256
+FEW_ROWS = 24
+"""Up to this many rows are sorted by insertion, and more by counting."""
+ROWS_BETWEEN_CHECKS = 20_000
+CELLS_AT_ONCE = 2**22
+
+
+class Trees(NamedTuple):
+    """A few trees in one list of nodes. The first `roots` nodes are their roots."""
+
+    roots: int
+    feature: Array
+    threshold: Array
+    left: Array
+    """The right child comes next. 0 marks a leaf."""
+    shares: Array
+
+
+class RandomForest(Probabilistic):
+    def __init__(self, trees: int = 100, smallest_leaf: int = 1, random_state: int = 0) -> None:
+        self.trees, self.smallest_leaf, self.random_state = trees, smallest_leaf, random_state
+
+    def fit(
+        self, values: Array, y: Array, memo: Memo | None = None, context: Context | None = None
+    ) -> Self:
+        memo, context = {} if memo is None else memo, context or Context()
+        if "levels" not in memo:
+            memo["levels"] = _levels(values)
+        self.classes_, y, self.sizes_ = np.unique(y, return_inverse=True, return_counts=True)
+        rng, at_once = np.random.default_rng(self.random_state), ROWS_BETWEEN_CHECKS // len(y) + 1
+        data, self.parts_ = (_plain(values), memo["levels"], y, len(self.classes_)), []
+        for grown in range(0, self.trees, at_once):
+            context.check()
+            roots = min(at_once, self.trees - grown)
+            self.parts_.append(_grow(*data, roots, self.smallest_leaf, rng))
+        return self
+
+    def predict_proba(self, values: Array) -> Array:
+        values, votes = _plain(values), np.zeros((len(values), len(self.classes_)))
+        for part in self.parts_:
+            _add_votes(values, *part, votes)
+        return evened(votes, self.sizes_)
+
+
+def _plain(values: Array) -> Array:
+    """One array type for the kernels, so that they compile once."""
+    plain = np.ascontiguousarray(values, float).view()
+    plain.flags.writeable = False
+    return plain
+
+
+def _levels(values: Array) -> Array:
+    """Features × samples: which quantile of its feature each value is in."""
+    levels, step = np.empty(values.shape[::-1], np.uint8), CELLS_AT_ONCE // len(values) + 1
+    for start in range(0, len(levels), step):
+        ranks = rankdata(np.ascontiguousarray(values[:, start : start + step].T), axis=1)
+        levels[start : start + step] = (ranks - 1) * LEVELS // len(values)
+    return levels
+
+
+def _grow(
+    values: Array,
+    levels: Array,
+    y: Array,
+    classes: int,
+    roots: int,
+    smallest_leaf: int,
+    rng: np.random.Generator,
+) -> Trees:
+    """The arrays are made here because allocating them in a kernel doubles its time to compile."""
+    features, samples = levels.shape
+    room = 2 * samples * roots
+    feature, left = np.zeros((2, room), np.int32)
+    nodes = feature, np.zeros(room), left, np.zeros((room, classes))
+    used = _fill(
+        *(values, levels, y, roots, smallest_leaf, max(1, int(features**0.5)), rng, *nodes),
+        *(np.arange(features), *np.empty((2, samples), int), np.empty((samples, 3), int)),
+        *(np.empty(LEVELS + 1, int), np.empty(samples), np.empty(classes)),
+    )
+    return Trees(roots, *(column[:used].copy() for column in nodes))
+
+
+@njit(nogil=True, cache=True)
+def _fill(
+    values: Array,
+    levels: Array,
+    y: Array,
+    roots: int,
+    smallest_leaf: int,
+    tries: int,
+    rng: np.random.Generator,
+    feature: Array,
+    threshold: Array,
+    left: Array,
+    shares: Array,
+    candidates: Array,
+    rows: Array,
+    order: Array,
+    waiting: Array,
+    starts: Array,
+    weights: Array,
+    below: Array,
+) -> int:
+    """Grows the trees into the four arrays of a `Trees`, and gives the number of nodes."""
+    (features, samples), classes, used = levels.shape, len(below), roots
+    for root in range(roots):
+        for row in range(samples):
+            weights[row] = 0
+        drawn = 0
+        for _ in range(samples):
+            row = int(rng.random() * samples)
+            if not weights[row]:
+                rows[drawn] = row
+                drawn += 1
+            weights[row] += 1
+        waiting[0, 0], waiting[0, 1], waiting[0, 2], top = root, 0, drawn, 0
+        while top >= 0:
+            node, start, end = waiting[top, 0], waiting[top, 1], waiting[top, 2]
+            here, totals, weight = rows[start:end], shares[node], 0.0
+            for row in here:
+                totals[y[row]] += weights[row]
+                weight += weights[row]
+            best, cut, tried = -1.0, 0, 0
+            if totals[y[here[0]]] < weight and len(here) >= 2 * smallest_leaf:
+                for i in range(features):
+                    j = i + int(rng.random() * (features - i))
+                    candidates[i], candidates[j] = candidates[j], candidates[i]
+                    level = levels[candidates[i]]
+                    _sort(here, level, order, starts)
+                    purity, at = _best_cut(
+                        order[: len(here)], level, y, weights, totals, below, smallest_leaf
+                    )
+                    if purity > best:
+                        best, cut, feature[node] = purity, at, candidates[i]
+                    # A feature that is constant here does not count as tried.
+                    tried += level[order[0]] != level[order[len(here) - 1]]
+                    if tried == tries:
+                        break
+            for code in range(classes):
+                totals[code] /= weight
+            if cut:
+                _sort(here, levels[feature[node]], order, starts)
+                low, high = -np.inf, np.inf
+                for i in range(len(here)):
+                    here[i], value = order[i], values[order[i], feature[node]]
+                    if i < cut and value > low:
+                        low = value
+                    elif i >= cut and value < high:
+                        high = value
+                middle = low / 2 + high / 2
+                threshold[node], left[node] = middle if middle < high else low, used
+                waiting[top, 0], waiting[top, 2] = used, start + cut
+                top += 1
+                waiting[top, 0], waiting[top, 1], waiting[top, 2] = used + 1, start + cut, end
+                used += 2
+            else:
+                top -= 1
+    return used
+
+
+@njit(nogil=True, cache=True)
+def _sort(rows: Array, level: Array, order: Array, starts: Array) -> None:
+    """Put the rows at the start of `order`, by level."""
+    if len(rows) <= FEW_ROWS:
+        for i in range(len(rows)):
+            place = i
+            while place and level[order[place - 1]] > level[rows[i]]:
+                order[place] = order[place - 1]
+                place -= 1
+            order[place] = rows[i]
+        return
+    for i in range(LEVELS + 1):
+        starts[i] = 0
+    for row in rows:
+        starts[level[row] + 1] += 1
+    for i in range(LEVELS):
+        starts[i + 1] += starts[i]
+    for row in rows:
+        order[starts[level[row]]] = row
+        starts[level[row]] += 1
+
+
+@njit(nogil=True, cache=True)
+def _best_cut(
+    order: Array, level: Array, y: Array, weights: Array, totals: Array, below: Array, fewest: int
+) -> tuple[float, int]:
+    """The greatest Gini purity of two parts, and how many rows the first has; (-1, 0) for none."""
+    weight_below = squares_below = weight_above = squares_above = 0.0
+    for code in range(len(totals)):
+        below[code] = 0
+        weight_above += totals[code]
+        squares_above += totals[code] * totals[code]
+    best, cut = -1.0, 0
+    for i in range(len(order) - fewest):
+        code, weight = y[order[i]], weights[order[i]]
+        squares_below += weight * (2 * below[code] + weight)
+        squares_above += weight * (weight - 2 * (totals[code] - below[code]))
+        below[code] += weight
+        weight_below += weight
+        weight_above -= weight
+        if i + 1 >= fewest and level[order[i]] != level[order[i + 1]]:
+            purity = squares_below / weight_below + squares_above / weight_above
+            if purity > best:
+                best, cut = purity, i + 1
+    return best, cut
+
+
+@njit(nogil=True, cache=True)
+def _add_votes(
+    values: Array,
+    roots: int,
+    feature: Array,
+    threshold: Array,
+    left: Array,
+    shares: Array,
+    votes: Array,
+) -> None:
+    for root in range(roots):
+        for row in range(len(values)):
+            node = root
+            while left[node]:
+                node = left[node] + (values[row, feature[node]] > threshold[node])
+            for code in range(shares.shape[1]):
+                votes[row, code] += shares[node, code]

@@ -1,0 +1,147 @@
+"""A minimal signature of features, in the manner of Rinaudo and others' biosigner.
+
+Each round ranks the features over bootstraps, and drops the longest tail of that ranking whose
+shuffling does not harm out-of-bag accuracy. Rounds go on until nothing more is dropped.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from genomix_desktop.api import Array, Context, Result, Step, Table, count, listing
+from genomix_desktop.learning import Fitted, HeldOut, Rows, class_support
+from genomix_desktop.plots import bar_chart
+
+from ..c50.model import names_of
+from ..pls_da.model import PlsDa
+from ..random_forest.model import RandomForest
+from ..svm.model import Svm
+from .feature_weights import feature_weights
+
+FEATURES_DRAWN = 20
+TIERS = "SABCDE"
+
+
+@dataclass(frozen=True, eq=False)
+class _Bag:
+    model: Any
+    unseen: Array
+    shuffled: Array
+    """The unseen rows in another order."""
+
+
+class Signature(ClassifierMixin, BaseEstimator):
+    def __init__(
+        self,
+        model: str = "pls_da",
+        bootstraps: int = 50,
+        significance: float = 0.05,
+        random_state: int = 0,
+    ) -> None:
+        self.model, self.bootstraps, self.significance = model, bootstraps, significance
+        self.random_state = random_state
+
+    def fit(self, values: Array, y: Array, context: Context | None = None) -> Self:
+        rng, kept = np.random.default_rng(self.random_state), np.arange(values.shape[1])
+        self.rounds_, self.confirmed_ = np.zeros(len(kept), int), False
+        while True:
+            needed = self._needed(values[:, kept], y, rng, context or Context())
+            self.confirmed_ = len(needed) == len(kept)
+            if self.confirmed_ or not len(needed):
+                break
+            kept = kept[needed]
+            self.rounds_[kept] += 1
+        self.kept_, self.classes_ = kept, np.unique(y)
+        self.model_ = self._new_model(rng).fit(values[:, kept], y)
+        return self
+
+    def predict(self, values: Array) -> Array:
+        return np.asarray(self.model_.predict(values[:, self.kept_]))
+
+    def predict_proba(self, values: Array) -> Array:
+        return class_support(self.model_, values[:, self.kept_], len(self.classes_))
+
+    def _new_model(self, rng: np.random.Generator) -> Any:
+        if self.model == "random_forest":
+            return RandomForest(random_state=int(rng.integers(2**31)))
+        return PlsDa() if self.model == "pls_da" else Svm()
+
+    def _needed(self, values: Array, y: Array, rng: np.random.Generator, context: Context) -> Array:
+        """One round: the features above the longest tail that can be shuffled, best first."""
+        members, bags = [np.flatnonzero(y == code) for code in np.unique(y)], []
+        for number in range(self.bootstraps):
+            context.progress(
+                number, self.bootstraps, f"testing {count(values.shape[1], 'feature')}"
+            )
+            drawn = np.concatenate([rng.choice(rows, len(rows)) for rows in members])
+            unseen = np.setdiff1d(np.arange(len(y)), drawn)
+            model = self._new_model(rng).fit(values[drawn], y[drawn])
+            bags.append(_Bag(model, unseen, rng.permutation(unseen)))
+        ranks = np.array(
+            [rankdata(-feature_weights(bag.model, values.shape[1])) for bag in bags], np.float32
+        )
+        order = np.lexsort((ranks.mean(axis=0), np.median(ranks, axis=0)))
+        bags = [bag for bag in bags if len(bag.unseen) > 1]
+
+        def right(bag: _Bag, tail: Array) -> int:
+            context.check()
+            mixed = np.where(tail, values[bag.shuffled], values[bag.unseen])
+            return int((bag.model.predict(mixed) == y[bag.unseen]).sum())
+
+        place = np.argsort(order)
+        intact = np.array([right(bag, place < 0) for bag in bags])
+        low, high = 0, len(order) if bags else 0
+        while low < high:
+            middle = (low + high) // 2
+            as_good = np.array([right(bag, place >= middle) for bag in bags]) >= intact
+            low, high = (middle + 1, high) if as_good.mean() < self.significance else (low, middle)
+        return order[:low]
+
+
+def describe(fitted: Fitted, result: Result) -> Result:
+    found, data = fitted.estimator, fitted.input
+    survivors = np.flatnonzero(found.rounds_ >= min(1, found.rounds_.max()))
+    survivors = survivors[np.argsort(-found.rounds_[survivors], kind="stable")]
+    behind = found.rounds_.max() - found.rounds_[survivors] + (not found.confirmed_)
+    table = {
+        "feature": data.features.index[survivors],
+        "name": names_of(data, survivors),
+        "tier": np.array(list(TIERS))[np.minimum(behind, len(TIERS) - 1)],
+        "used": np.isin(survivors, found.kept_),
+    }
+    importance = feature_weights(found.model_, len(found.kept_))
+    best = np.argsort(-importance, kind="stable")[:FEATURES_DRAWN]
+    names, size = list(names_of(data, found.kept_[best])), count(len(found.kept_), "feature")
+    if found.confirmed_:
+        finding = f"The signature has {size}: {listing(names)}."
+    else:
+        finding = f"No signature held up to the end, so the last {size} tested are used."
+    return replace(
+        result,
+        finding=f"{finding} {result.finding}",
+        tone="neutral" if found.confirmed_ else "doubt",
+        summary=size,
+        figures={**result.figures, "signature": len(found.kept_) * found.confirmed_},
+        plots=(bar_chart("The features used", names, importance[best], "importance"),),
+        tables={"signature": Table.of(table)},
+    )
+
+
+def note(fitted: Fitted, rows: Rows) -> pd.Series:
+    """The names, by id, of the fold's features; none if it found no reason to prefer any."""
+    found, data = fitted.estimator, fitted.input
+    kept = found.kept_ if found.confirmed_ or found.rounds_.any() else found.kept_[:0]
+    return pd.Series(names_of(data, kept), data.features.index[kept])
+
+
+def report(step: Step, tested: HeldOut, notes: Sequence[pd.Series]) -> Result:
+    uses = pd.concat(notes).groupby(level=0, sort=False).agg(["first", "size"])
+    uses = uses.sort_values("size", ascending=False, kind="stable")
+    table = {"feature": uses.index, "name": uses["first"], "folds": uses["size"]}
+    size = float(np.median([len(signature) for signature in notes]))
+    return Result(figures={"signature_size": size}, tables={"signature": Table.of(table)})

@@ -1,1 +1,0 @@
-"""What the application knows of each node before its code is imported."""

@@ -1,0 +1,111 @@
+"""The Ensemble as an estimator over chains."""
+
+from typing import Self
+
+import numpy as np
+
+from genomix_desktop.api import Array, Axis, Groups, Lines, Plot, Points, Result, Step, UserError
+from genomix_desktop.learning import (
+    CLUSTER_SCORE_TITLES,
+    LOWER_IS_BETTER,
+    Rows,
+    Training,
+    geometry_of,
+)
+from genomix_desktop.stats import largest_first
+
+from .judges import Guided, Judge, LabelFree
+from .methods import Method, Model
+from .panel import Panel
+from .spec import EnsembleParams
+from .tuning import STRATEGIES, slot_owners
+
+
+class Ensemble:
+    def fit(self, step: Step, training: Training) -> Self:
+        assert isinstance(step.params, EnsembleParams)
+        self.step, self.params, self.training = step, step.params, training
+        self.methods = [
+            Method(member, training, self.params, place)
+            for place, member in enumerate(step.inputs["members"])
+        ]
+        self.owners = slot_owners(self.methods)
+        searching = any(len(method.space) for method in self.methods)
+        self.rounds = max(self.params.rounds if searching else 0, len(self.owners))
+        for method in self.methods:
+            method.start(self.rounds)
+
+        self.panel, self.scores = Panel(self._judge(), self.params.voting), list[float]()
+        self._tried: dict[tuple[int, int], tuple[int, float]] = {}
+        """By method and trial: its round, and its score before any rescoring."""
+        STRATEGIES[self.params.strategy](self.methods, self.panel, self.rounds, self._watch)
+        for method in self.methods:
+            method.finish()
+        if not self.panel.seats:
+            reasons = "; ".join(f"{m.member.title}: {m.problem}" for m in self.methods)
+            raise UserError(
+                f"{step.title} has no member, because no trial on these {len(training.rows):,} "
+                f"samples worked ({reasons}). Add samples, or try other ranges."
+            )
+        self.groups_, self.agreement_ = self.panel.vote(self.partitions)
+        self.numbers_ = largest_first(self.groups_)
+        self.labels_ = self.numbers_[self.groups_]
+        return self
+
+    def predict(self, rows: Rows) -> Array:
+        groups = self.groups(rows)
+        return np.asarray(self.numbers_[np.where(groups < len(self.numbers_), groups, -1)])
+
+    def groups(self, rows: Rows) -> Array:
+        """The vote in the reference's own codes: with labels, the classes."""
+        return self.panel.vote([m.place(self.training, rows) for m in self.panel.members])[0]
+
+    @property
+    def partitions(self) -> list[Array]:
+        return [model.clusters for model in self.panel.members]
+
+    def best_alone(self, methods: list[Method]) -> Model | None:
+        """The model of these methods that scores best by itself on the training rows."""
+        models = [model for method in methods for model in method.models]
+        return models[int(self.panel.scores_alone(models).argmax())] if models else None
+
+    def reseated(self, y: Array) -> Panel:
+        """The members that other labels would have chosen from the same models, and their vote."""
+        panel = Panel(Guided(y, self.params), self.params.voting)
+        STRATEGIES[self.params.strategy](self.methods, panel, self.rounds, None)
+        return panel
+
+    def progress_plot(self) -> Plot:
+        params, scores = self.params, np.array(self.scores)
+        sign = -1 if params.score in LOWER_IS_BETTER else 1
+        shown = sign * np.where(np.isfinite(scores), scores, np.nan)
+        rounds, tried = np.array(list(self._tried.values())).reshape(-1, 2).T
+        titles = tuple(method.member.title for method in self.methods)
+        by_method = Groups(np.array([place for place, _ in self._tried], dtype=int), titles)
+        name = "ensemble" if params.strategy == "together" else "best single model"
+        return Plot(
+            "Search score (it chooses; it is not performance)" if params.guided else "Search score",
+            (
+                Lines(np.arange(len(shown)) + 1, shown, name=name),
+                Points(rounds, sign * tried, by_method, size=5),
+            ),
+            Axis("round", limits=(0, self.rounds + 1), whole=True),
+            Axis(f"{CLUSTER_SCORE_TITLES[params.score]} of the {name}"),
+        )
+
+    def _judge(self) -> Judge:
+        training = self.training
+        if self.params.guided:
+            training.samples.need_labels(f"A label-guided {self.step.title}")
+            return Guided(training.samples.y, self.params)
+        return LabelFree(geometry_of(self.step, training).values, self.params, training.seed)
+
+    def _watch(self, score: float) -> bool:
+        self.scores.append(score)
+        for place, method in enumerate(self.methods):
+            if method.trials and (latest := method.trials[-1].score) is not None:
+                self._tried.setdefault((place, len(method.trials)), (len(self.scores), latest))
+        context, text = self.training.context, f"round {len(self.scores)} of {self.rounds}"
+        context.progress(len(self.scores), self.rounds, text)
+        context.publish(lambda: Result(f"Searching: {text}.", plots=(self.progress_plot(),)))
+        return any(method.made for method in self.methods) and context.stop_early()

@@ -1,0 +1,249 @@
+"""Clustering by differential evolution: a population of sets of centres, bred for the least
+squared error.
+
+After "Differential Evolution Model for Identification of Most Influenced Gene in Brest Cancer
+Data". Its plain form loses to K-means, for two reasons that the refined form removes. Two parents
+list their centres in unrelated orders, so their difference means nothing until the centres are
+matched. And a trial lands near a good partition far more often than on it, so each takes a few
+K-means steps before it competes.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from sklearn.base import BaseEstimator
+
+from genomix_desktop.api import Array, Axis, Context, Lines, Plot, Result, Table, UserError, count
+from genomix_desktop.learning import Fitted
+from genomix_desktop.stats import (
+    Components,
+    KMeansData,
+    as_floats,
+    breed,
+    kmeans_data,
+    nearest_centre,
+    principal_components,
+)
+
+from ..partitions import by_size, need_samples
+
+SMALL_TABLE = 20_000
+"""Up to this many values, trials cost so little that the automatic population is the larger."""
+POPULATIONS = (60, 20)
+LEAST_GAIN = 1e-4
+FINAL_STEPS = 300
+MOST_COORDINATES = 100_000_000
+OBJECTIVE = "squared error about the evolved centres"
+
+
+@dataclass(frozen=True, eq=False)
+class Generation:
+    centres: Array
+    """Those of its best member."""
+    history: Array
+    """The best and the mean squared error of every generation so far, the first included."""
+
+
+@dataclass(eq=False, repr=False)
+class Settings:
+    form: str = "refined"
+    scale: float = 0.5
+    crossover: float = 0.9
+    population: int | None = None
+    generations: int = 100
+    patience: int = 10
+    steps: int = 5
+    random_state: int = 0
+
+    @property
+    def refined(self) -> bool:
+        return self.form == "refined"
+
+    def members(self, values: Array) -> int:
+        return self.population or POPULATIONS[values.size > SMALL_TABLE]
+
+
+def evolve(prepared: KMeansData, clusters: int, settings: Settings) -> Iterator[Generation]:
+    """Each generation in turn, until the population has settled."""
+    rng = np.random.default_rng([settings.random_state, clusters])
+    steps, align = (settings.steps, _matched) if settings.refined else (0, None)
+    population = _first_population(prepared, clusters, settings, rng)
+    errors, trials = prepared.refine(population, steps), np.empty_like(population)
+    history = []
+    while True:
+        history.append((errors.min(), errors.mean()))
+        yield Generation(population[errors.argmin()].copy(), np.array(history))
+        if len(history) > settings.generations or _settled(history, settings):
+            return
+        for place in range(len(population)):
+            trials[place] = breed(population, place, settings.scale, settings.crossover, rng, align)
+        trial_errors = prepared.refine(trials, steps)
+        better = trial_errors < errors
+        population[better], errors[better] = trials[better], trial_errors[better]
+
+
+def _first_population(
+    prepared: KMeansData, clusters: int, settings: Settings, rng: np.random.Generator
+) -> Array:
+    values = prepared.values
+    shape = (settings.members(values), clusters, values.shape[1])
+    if np.prod(shape, dtype=float) > MOST_COORDINATES:
+        raise UserError(
+            f"{shape[0]:,} sets of {clusters} centres in {count(shape[2], 'feature')} would need "
+            f"{np.prod(shape, dtype=float) * 16e-9:.1f} GB. Put Select features or PCA before "
+            "differential evolution, or make the population smaller."
+        )
+    if not settings.refined:
+        return rng.uniform(values.min(axis=0), values.max(axis=0), shape)
+    return np.asarray(
+        values[prepared.kmeans_plus_plus(clusters, rng.integers(2**31, size=shape[0]).tolist())]
+    )
+
+
+def _matched(member: Array, target: Array) -> Array:
+    """The member's centres in the order that puts them closest to the target's."""
+    return np.asarray(member[linear_sum_assignment(target @ member.T, maximize=True)[1]])
+
+
+def _settled(history: list[tuple[float, float]], settings: Settings) -> bool:
+    """Whether all members are as good as the best, or they have stopped gaining."""
+    best, mean = history[-1]
+    if mean - best <= 1e-12 * best:
+        return True
+    if not settings.refined or len(history) <= settings.patience:
+        return False
+    earlier_best, earlier_mean = history[-1 - settings.patience]
+    return max(earlier_best - best, earlier_mean - mean) <= LEAST_GAIN * best
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The samples about their mean, in no more axes than they span. No distance changes."""
+
+    values: Array
+    mean: Array
+    turned: Components | None
+
+    @classmethod
+    def of(cls, values: Array, settings: Settings) -> "Frame":
+        # The plain form starts inside each feature's own bounds, so it keeps the features.
+        if settings.refined and values.shape[1] > len(values):
+            turned = principal_components(values, len(values))
+            return cls(as_floats(turned.project(values, len(values))), turned.mean, turned)
+        mean = values.mean(axis=0, dtype=float)
+        return cls(as_floats(values - mean), mean, None)
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.values.nbytes + (self.turned.nbytes if self.turned else 0))
+
+    def in_features(self, centres: Array) -> Array:
+        if self.turned:
+            centres = centres.astype(self.turned.axes.dtype) @ self.turned.axes
+        return np.asarray(centres + self.mean, dtype=float)
+
+
+def squared_error(values: Array, clusters: Array) -> float:
+    """The sum of squares about each cluster's own mean, whatever method made the partition."""
+    parts = (values[clusters == code] for code in np.unique(clusters))
+    return sum(float(part.var(axis=0, dtype=float).sum()) * len(part) for part in parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Evolved:
+    """The last generation's best partition, largest cluster first."""
+
+    clusters: Array
+    centres: Array
+    squared_error: float
+    """About the clusters' means. `history` has it about the evolved centres, which in the plain
+    form can lie far from them."""
+    history: Array
+
+    @classmethod
+    def of(cls, prepared: KMeansData, last: Generation, settings: Settings) -> "Evolved":
+        steps = FINAL_STEPS if settings.refined else 0
+        centres, own, _ = prepared.best_of(np.array([last.centres]), steps)
+        return cls(*by_size(own, centres), squared_error(prepared.values, own), last.history)
+
+
+@dataclass(eq=False, repr=False)
+class DifferentialEvolution(Settings, BaseEstimator):
+    clusters: int = 3
+
+    def fit(
+        self, values: Array, context: Context | None = None, memo: dict[Any, Any] | None = None
+    ) -> Self:
+        need_samples("Differential evolution", self.clusters, len(values))
+        context, memo = context or Context(), {} if memo is None else memo
+        if self.form not in memo:
+            memo[self.form] = Frame.of(values, self)
+        frame: Frame = memo[self.form]
+        prepared = kmeans_data(frame.values)
+        for last in evolve(prepared, self.clusters, self):
+            number = len(last.history) - 1
+            context.progress(number, self.generations, f"generation {number}")
+            context.publish(partial(_live, last.history))
+            if context.stop_early():
+                break
+        self.found_ = Evolved.of(prepared, last, self)
+        self.labels_, self.centres_ = self.found_.clusters, frame.in_features(self.found_.centres)
+        self.members_ = self.members(frame.values)
+        return self
+
+    def predict(self, values: Array) -> Array:
+        return nearest_centre(values, self.centres_)
+
+
+def _live(history: Array) -> Result:
+    finding = f"Evolving. The least {OBJECTIVE} so far is {history[-1, 0]:,.6g}."
+    return Result(finding, plots=(_convergence_plot(history),))
+
+
+def _convergence_plot(history: Array) -> Plot:
+    number = np.arange(len(history))
+    layers = (
+        Lines(number, history[:, 1], name="mean of the population", ink="muted"),
+        Lines(number, history[:, 0], name="best", ink="accent"),
+    )
+    return Plot("Convergence", layers, Axis("generation", whole=True), Axis(OBJECTIVE))
+
+
+def describe(fitted: Fitted, result: Result) -> Result:
+    model: DifferentialEvolution = fitted.estimator
+    found, notes = model.found_, result.notes
+    generations = len(found.history) - 1
+    if empty := model.clusters - len(found.centres):
+        why = "too few samples differ" if model.refined else "the refined form avoids this"
+        notes += (f"{empty} of the {model.clusters} centres drew no sample: {why}.",)
+    table = {
+        "generation": np.arange(generations + 1),
+        "best squared error": found.history[:, 0],
+        "mean squared error": found.history[:, 1],
+    }
+    objective = float(found.history[-1, 0])
+    after = f"after {count(generations, 'generation')}"
+    errors = f"The squared error is {found.squared_error:,.6g} {after}."
+    if f"{objective:.6g}" != f"{found.squared_error:.6g}":
+        errors = (
+            f"The squared error is {found.squared_error:,.6g} about the clusters' means; about the "
+            f"evolved centres it was {objective:,.6g} {after}."
+        )
+    return replace(
+        result,
+        finding=f"{result.finding} {errors}",
+        figures={
+            **result.figures,
+            "squared_error": found.squared_error,
+            "squared_error_about_centres": objective,
+            "generations": generations,
+        },
+        plots=(*result.plots[:1], _convergence_plot(found.history), *result.plots[1:]),
+        tables={**result.tables, "convergence": Table.of(table)},
+        notes=notes,
+        decided={"population": str(model.members_)},
+    )

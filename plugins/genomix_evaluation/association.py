@@ -1,0 +1,198 @@
+"""How far clusters go with a fact about the samples, such as a clinical column.
+
+Ask `withheld` first: a column that shaped the clusters agrees with them even on noise.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, stats
+
+from genomix_desktop.api import Array, Dataset, Step, natural_order
+from genomix_desktop.learning import seen_columns
+from genomix_desktop.stats import bootstrap_weights, cramers_v, cross_table, one_of_each
+
+MOST_CATEGORIES = 20
+MOST_GRADES = 10
+"""A column of numbers with more distinct values than this is a measurement."""
+FEWEST_FOR_AUROC = 3
+BOOTSTRAPS = 200
+SHUFFLES = 1999
+LEVEL = 0.05
+_NO_VALUE = r"(?i)\s*(\[.*\]|n/?a|nan|null|unknown|not (available|reported)|)\s*"
+
+
+@dataclass(frozen=True, eq=False)
+class Covariate:
+    """A sample column as codes from 0; -1 where it has no value. Measurements are in quarters."""
+
+    codes: Array
+    names: tuple[str, ...]
+    numbers: Array | None = None
+    """The values themselves, if it is a measurement."""
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "Covariate":
+        texts, numbers = texts_of(column), numbers_of(column)
+        known = texts != ""
+        names = sorted(map(str, np.unique(texts[known])), key=natural_order)
+        if len(names) <= MOST_GRADES or np.isfinite(numbers).sum() < 0.9 * known.sum():
+            return cls(pd.Index(names).get_indexer(pd.Index(texts)), tuple(names))
+        edges = np.unique(np.nanquantile(numbers, [0.25, 0.5, 0.75]))
+        codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers))
+        quarters = (*(f"up to {edge:.4g}" for edge in edges), f"above {edges[-1]:.4g}")
+        return cls(codes, quarters, numbers)
+
+    @property
+    def problem(self) -> str:
+        """Why no association can be measured; empty if one can."""
+        sizes = np.bincount(self.codes[self.codes >= 0])
+        if np.count_nonzero(sizes) < 2:
+            return "it does not vary"
+        if len(sizes) > MOST_CATEGORIES or 2 * len(sizes) > sizes.sum():
+            return "it has too many different values"
+        return ""
+
+
+def texts_of(column: pd.Series) -> Array:
+    """Each value as text, with 1.0 as `1`; empty where it is missing or says that it is."""
+    texts = column.astype(object).where(column.notna(), "").astype(str).str.strip()
+    texts = texts.str.replace(r"^(-?[0-9]+)\.0+$", r"\1", regex=True)
+    return np.asarray(texts.mask(texts.str.fullmatch(_NO_VALUE), ""), dtype=str)
+
+
+def numbers_of(column: pd.Series) -> Array:
+    """NaN for whatever is not a finite number."""
+    numbers = np.asarray(pd.to_numeric(column.astype(object), errors="coerce"), dtype=float)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+@dataclass(frozen=True)
+class Auroc:
+    value: float
+    low: float
+    high: float
+    """The ends of its 95 % interval."""
+
+
+@dataclass(frozen=True)
+class Association:
+    samples: int
+    cramers_v: float
+    chance_v: float
+    """About what Cramér's V is for a shuffled column: small tables and many values raise it."""
+    p_value: float
+    auroc: Auroc | None
+    """None if too few samples have each value."""
+
+
+def associate(
+    clusters: Array, covariate: Covariate, rng: np.random.Generator, groups: Array | None = None
+) -> Association | None:
+    """None unless the samples that have both a cluster and a value vary in both.
+
+    Samples with one number in `groups` are held out together, and count once in the p-value.
+    """
+    rows = np.flatnonzero((clusters >= 0) & (covariate.codes >= 0))
+    found, codes = (np.unique(c[rows], return_inverse=True)[1] for c in (clusters, covariate.codes))
+    freedom = int(found.max(initial=0)), int(codes.max(initial=0))
+    if not min(freedom):
+        return None
+    groups = rows if groups is None else groups[rows]
+    once = one_of_each(groups, rng)
+    if covariate.numbers is None:
+        p_value, outcome = _table_test(found[once], codes[once], rng), codes
+    else:
+        numbers = covariate.numbers[rows]
+        p_value = _rank_test(found[once], numbers[once])
+        outcome = (numbers > np.median(numbers)).astype(int)
+    chance = min(1.0, float(np.sqrt(max(freedom) / (len(rows) - 1))))
+    auroc = logistic_auroc(found, outcome, groups, rng)
+    return Association(len(rows), cramers_v(found, codes), chance, p_value, auroc)
+
+
+def _table_test(first: Array, second: Array, rng: np.random.Generator) -> float:
+    """Pearson's χ² test; by random tables with the same margins where cells are too thin for it."""
+    table = cross_table(first, second)
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
+    if min(table.shape) < 2:
+        return 1.0
+    expected = stats.contingency.expected_freq(table)
+    if expected.min() >= 5:
+        return float(stats.chi2_contingency(table, correction=False).pvalue)
+    drawn = stats.random_table(table.sum(axis=1), table.sum(axis=0)).rvs(SHUFFLES, random_state=rng)
+    reached = (drawn**2 / expected).sum(axis=(1, 2)) >= (table**2 / expected).sum() - 1e-9
+    return float((reached.sum() + 1) / (SHUFFLES + 1))
+
+
+def _rank_test(clusters: Array, numbers: Array) -> float:
+    parts = [numbers[clusters == code] for code in np.unique(clusters)]
+    return float(stats.kruskal(*parts).pvalue) if len(parts) > 1 and np.ptp(numbers) else 1.0
+
+
+def logistic_auroc(
+    clusters: Array, outcome: Array, groups: Array, rng: np.random.Generator
+) -> Auroc | None:
+    """How well a logistic regression on the cluster predicts the outcome, on held-out samples.
+
+    With the cluster as its only term, the regression's fit is each cluster's own rate. On the
+    samples that gave the rates, ten clusters of 40 samples score about 0.75 on noise; so they come
+    from a bootstrap, and are scored on the samples that it left out. With more than two outcomes,
+    this is the mean of each against the rest.
+    """
+    shape = (clusters.max() + 1, outcome.max() + 1)
+    cells = 1.0 * ((clusters * shape[1] + outcome)[:, None] == np.arange(shape[0] * shape[1]))
+    weights = bootstrap_weights(groups, BOOTSTRAPS, rng)
+    taught, left = ((w @ cells).reshape(-1, *shape) for w in (weights, weights == 0))
+    found = []
+    for code in range(shape[1]) if shape[1] > 2 else range(1, shape[1]):
+        sizes = [len(np.unique(groups[side])) for side in (outcome == code, outcome != code)]
+        area = _left_out_area(taught, left, code) if min(sizes) >= FEWEST_FOR_AUROC else None
+        if area is not None:
+            found.append((area, *_interval(area, *sizes)))
+    return Auroc(*map(float, np.mean(found, axis=0))) if found else None
+
+
+def _left_out_area(taught: Array, left: Array, code: int) -> float | None:
+    """From counts by bootstrap, cluster and outcome. Only samples of one bootstrap are compared."""
+    sizes = taught.sum(axis=2)
+    overall = taught[:, :, code].sum(axis=1, keepdims=True) / sizes.sum(axis=1, keepdims=True)
+    rates = np.where(sizes > 0, taught[:, :, code] / np.maximum(sizes, 1), overall)
+    hits, misses = left[:, :, code], left.sum(axis=2) - left[:, :, code]
+    wins = (np.sign(rates[:, :, None] - rates[:, None, :]) + 1) / 2
+    pairs = hits.sum(axis=1) @ misses.sum(axis=1)
+    return float(np.einsum("bi,bij,bj->", hits, wins, misses) / pairs) if pairs else None
+
+
+def _interval(area: float, hits: int, misses: int) -> tuple[float, float]:
+    """Newcombe's score interval, which keeps some width even at an area of 1."""
+    reach, others = stats.norm.isf(LEVEL / 2) ** 2 / (hits * misses), (hits + misses) / 2 - 1
+
+    def beyond(t: float) -> float:
+        variance = t * (1 - t) * (1 + others * ((1 - t) / (2 - t) + t / (1 + t)))
+        return float((t - inside) ** 2 - reach * variance)
+
+    inside = min(max(area, 1e-9), 1 - 1e-9)
+    low, high = optimize.brentq(beyond, 0, inside), optimize.brentq(beyond, inside, 1)
+    return min(area, low), max(area, high)
+
+
+def withheld(chain: Step, table: Dataset) -> dict[str, str]:
+    """The columns whose agreement with this chain's clusters would be circular, each with why.
+
+    That is every column that the history saw, and every column that goes with one of those: a
+    label's copy under another name would match just as falsely.
+    """
+    seen = [name for name in sorted(seen_columns(chain)) if name in table.samples]
+    reasons = dict.fromkeys(seen, "it helped to make the clusters")
+    rng = np.random.default_rng(0)
+    for source in seen:
+        codes = Covariate.of(table.samples[source]).codes
+        for name in (name for name in table.samples if name not in reasons):
+            covariate = Covariate.of(table.samples[name])
+            link = None if covariate.problem else associate(codes, covariate, rng)
+            if link and link.p_value <= LEVEL:
+                reasons[str(name)] = f"it goes with {source}, which helped to make the clusters"
+    made = sorted(table.made_columns & set(table.samples))
+    return reasons | dict.fromkeys(made, "it is itself a clustering of this data")

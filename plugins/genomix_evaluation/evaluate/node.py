@@ -1,0 +1,67 @@
+"""Evaluate: held-out performance of one or several classifiers."""
+
+from dataclasses import replace
+from functools import partial
+
+from genomix_desktop.api import Context, Result, Step
+from genomix_desktop.learning import Training, fold_watcher, wrap_errors
+
+from .permutation import shuffled_scores
+from .record import Record, records
+from .result import make_result
+from .spec import EvaluateParams
+from .splits import make_splits
+
+
+def run(params: EvaluateParams, step: Step, context: Context) -> Result:
+    chains = step.inputs["models"]
+    everyone = Training.on(chains, context)
+    everyone.samples.need_labels(step.title)
+    splits = make_splits(params, everyone, step.inputs["test"])
+    context.publish(lambda: Result(f"Testing by {splits.name}."))
+    for record in records(chains, everyone, splits):
+        context.publish(partial(make_result, record))
+        if context.stop_early():
+            break
+    shuffled: list[float] = []
+    if not context.partial:
+        for score in shuffled_scores(params, chains, everyone, splits):
+            shuffled.append(score)
+            context.publish(partial(make_result, record, shuffled))
+            if context.stop_early():
+                break
+    return _with_reports(make_result(record, shuffled), record)
+
+
+def _with_reports(result: Result, record: Record) -> Result:
+    """Add what the models themselves made of their folds."""
+    reports: dict[int, Result] = {}
+    for index, chain in enumerate(record.chains):
+        if watcher := fold_watcher(chain):
+            notes = [predictions[index].fold_result for predictions in record.predictions]
+            with wrap_errors(chain):
+                reports[index] = watcher.report(chain, record.tested, notes)
+    own = {*result.tables, *result.figures}
+    for index, report in reports.items():
+        others = {n for r in reports.values() if r is not report for n in (*r.tables, *r.figures)}
+        if (own | others) & {*report.tables, *report.figures}:
+            report = _named(report, record.chains[index].node, record.names[index])
+        result = replace(
+            result,
+            finding=f"{result.finding} {report.finding}".strip(),
+            figures={**result.figures, **report.figures},
+            plots=(*result.plots, *report.plots),
+            tables={**result.tables, **report.tables},
+            notes=tuple(dict.fromkeys((*result.notes, *report.notes))),
+        )
+    return result
+
+
+def _named(report: Result, node: str, name: str) -> Result:
+    """Set a report apart from another of its kind. Their sentences would swamp the finding."""
+    return Result(
+        figures={f"{node}_{key}": value for key, value in report.figures.items()},
+        plots=tuple(replace(plot, page=f"{plot.page}: {name}") for plot in report.plots),
+        tables={f"{node}_{key}": table for key, table in report.tables.items()},
+        notes=report.notes,
+    )

@@ -1,0 +1,111 @@
+from collections.abc import Mapping
+from typing import Literal
+
+from genomix_desktop.api import Node, Params, Port, Value, param
+
+
+class EvaluateParams(Params):
+    scheme: Literal["cross_validation", "leave_one_out", "hold_out", "marked_samples"] = param(
+        "cross_validation",
+        "Test by",
+        "How samples are held out. Data wired to the test input is used instead.",
+    )
+    folds: int | None = param(
+        None,
+        "Folds",
+        "Each part of the samples is held out once. Left automatic, it follows the data's size.",
+        ge=2,
+        le=1000,
+        when={"scheme": ("cross_validation",)},
+    )
+    test_share: float = param(
+        0.4,
+        "Share held out",
+        "0.4 trains on 60 % of the samples and tests on 40 %.",
+        ge=0.05,
+        le=0.9,
+        when={"scheme": ("hold_out",)},
+    )
+    test_column: str = param(
+        "",
+        "Column that marks them",
+        "A sample column that says which samples are for testing.",
+        editor="sample_column",
+        when={"scheme": ("marked_samples",)},
+    )
+    test_value: str = param(
+        "test",
+        "Mark of a test sample",
+        "Samples with this value are tested; the others train.",
+        when={"scheme": ("marked_samples",)},
+    )
+    repeats: int = param(
+        1,
+        "Repeats",
+        "Split afresh this many times, so that the score depends less on one split.",
+        ge=1,
+        le=100,
+        when={"scheme": ("cross_validation", "hold_out")},
+    )
+    permutations: int = param(
+        0,
+        "Label shuffles",
+        "Redo everything this many times with shuffled labels, for a p-value. "
+        "99 can show p = 0.01, and take 99 times as long.",
+        ge=0,
+        le=100_000,
+    )
+
+    def summary(self) -> str:
+        if self.scheme == "hold_out":
+            return f"{self.test_share:.0%} held out"
+        if self.scheme == "cross_validation" and self.folds:
+            return f"{self.folds} folds"
+        return (
+            "marked samples" if self.scheme == "marked_samples" else self.scheme.replace("_", "-")
+        )
+
+
+def _method(params: EvaluateParams, figures: Mapping[str, Value]) -> str:
+    planned = {
+        "cross_validation": "stratified cross-validation",
+        "leave_one_out": "leave-one-out",
+        "hold_out": "a stratified hold-out",
+        "marked_samples": "a marked test set",
+    }
+    # The name may quote the user's mark, and the sentence is formatted once more.
+    scheme = str(figures.get("validation", planned[params.scheme]))
+    scheme = scheme.replace("{", "{{").replace("}", "}}")
+    shuffles = " The whole evaluation was repeated with {permutations} permutations of the labels."
+    return (
+        f"Performance was estimated by {scheme}; every step, search and choice of model was redone "
+        "on the training samples alone, and related samples were kept together."
+    ) + shuffles * bool(params.permutations)
+
+
+EVALUATE = Node(
+    id="evaluate",
+    title="Evaluate",
+    help="Tests classifiers on samples that they never saw. Every step before them, and every "
+    "search, is redone inside each fold. Wire in several to compare them.",
+    code="genomix_evaluation.evaluate.node:run",
+    params=EvaluateParams,
+    version=3,
+    icon="check-decagram-outline",
+    synonyms=(
+        "cross-validation",
+        "leave-one-out",
+        "hold-out",
+        "test and score",
+        "accuracy",
+        "ROC",
+        "AUC",
+        "confusion matrix",
+        "compare",
+        "McNemar",
+        "permutation test",
+    ),
+    method=_method,
+    claim="prediction",
+    inputs=(Port("models", ("classifier",), many=True), Port("test", ("data",), optional=True)),
+)

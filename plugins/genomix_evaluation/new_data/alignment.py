@@ -1,0 +1,148 @@
+"""New raw values in the place of those that a model was trained on."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genomix_desktop.api import KIND_NAMES, SEQUENCES, Array, Dataset, UserError, count, listing
+from genomix_desktop.io import values_for
+from genomix_desktop.stats import nearest_neighbours
+
+FEWEST_MATCHED = 0.5
+"""The share of the model's features that new data must have."""
+FAR = 3
+"""A sample is unlike the training data if most features are this many standard deviations out."""
+FEATURES_COMPARED = 1000
+CLOSE, FEWEST_FOR_CLOSE = 0.1, 10
+"""A copy is this much nearer than neighbours are. In fewer features that happens by chance."""
+
+
+@dataclass(frozen=True, eq=False)
+class Aligned:
+    data: Dataset
+    """The new samples, with the training data's features."""
+    absent: Array
+    """Whether each of those features is missing from the new data."""
+    filled: int = 0
+    """How many single gaps were filled."""
+    unlike: int = 0
+    """How many samples lie far outside the training data."""
+
+
+def overlap(new: Dataset, model: Dataset) -> float:
+    """How well new data suits, for choosing among several."""
+    if model.kind in SEQUENCES or new.kind in SEQUENCES:
+        return float(new.kind == model.kind) + float({new.kind, model.kind} <= {*SEQUENCES})
+    return float(model.features.index.isin(new.features.index).mean())
+
+
+def orient(new: Dataset, model: Dataset) -> Dataset:
+    """A file with a few samples is easily read sideways, which the features' names give away."""
+    names = model.features.index
+    if overlap(new, model) > 0 or names.isin(new.samples.index).mean() < FEWEST_MATCHED:
+        return new
+    return Dataset(new.values.T, new.features, new.samples, new.kind)
+
+
+def align_features(new: Dataset, model: Dataset, used: Callable[[], Iterable[str]]) -> Aligned:
+    """`used` gives the features that the model keeps, or none if that is not known."""
+    if model.kind in SEQUENCES or new.kind in SEQUENCES:
+        return Aligned(_sequences(new, model), np.zeros(1, bool))
+    names, values = model.features.index, values_for(new, model.features)
+    absent = ~names.isin(new.features.index)
+    # Loading may have taken a feature for a description of the samples.
+    for column in np.flatnonzero(absent & names.isin(new.samples.columns)).tolist():
+        values[:, column] = pd.to_numeric(new.samples[str(names[column])], errors="coerce")
+        absent[column] = False
+    if absent.any():
+        _refuse_too_few(new, model, absent, used())
+    values = values.astype(model.values.dtype, copy=False)
+    if not _could_be(new, values, model):
+        raise _wrong_kind(new, model)
+    gaps = ~np.isfinite(values)
+    if (empty := gaps.all(axis=1)).any():
+        raise UserError(
+            f"{listing(new.ids[empty], 3)} in the new data has no value for any feature that the "
+            "model uses. Remove it."
+        )
+    unlike, filled = _count_unlike(values, model), 0
+    # A model trained on data with gaps has its own way to fill them.
+    if gaps.any() and not model.has_missing:
+        typical = model.values.mean(axis=0)[None, :]
+        if model.kind == "counts":
+            depth = values.sum(axis=1, where=~gaps) / np.maximum(~gaps @ typical[0], 1)
+            typical = typical * depth[:, None]
+        np.copyto(values, typical, where=gaps)
+        filled = int(gaps[:, ~absent].sum())
+    return Aligned(new.with_values(values, model.features, model.kind), absent, filled, unlike)
+
+
+def near_copies(new: Dataset, old: Dataset) -> Array:
+    """For each new sample, the old one of which it is a rounded copy or a replicate, or -1."""
+    if old.kind in SEQUENCES or len(old.features) < FEWEST_FOR_CLOSE or len(old) < 2:
+        return np.full(len(new), -1)
+    known, fresh = (scores.filled(0) for scores in _z_scores(old.values, new.values))
+    usual = np.median(
+        np.linalg.norm(known - known[nearest_neighbours(known, known, 2)[:, 1]], axis=1)
+    )
+    closest = nearest_neighbours(known, fresh, 1)[:, 0]
+    return np.where(np.linalg.norm(fresh - known[closest], axis=1) < CLOSE * usual, closest, -1)
+
+
+def _z_scores(old: Array, new: Array) -> list["np.ma.MaskedArray[Any, Any]"]:
+    """Of some features, on the old samples' scale. Gaps and constant features are masked."""
+    some = slice(None, None, old.shape[1] // FEATURES_COMPARED + 1)
+    both = [np.ma.masked_invalid(values[:, some]) for values in (old, new)]
+    return [(values - both[0].mean(axis=0)) / both[0].std(axis=0) for values in both]
+
+
+def _refuse_too_few(new: Dataset, model: Dataset, absent: Array, used: Iterable[str]) -> None:
+    names = model.features.index
+    kept, every = names.isin(used), np.ones(len(names), bool)
+    # Counts are normalised by all the features, kept or not.
+    for needed in kept, every & (model.kind == "counts" or not kept.any()):
+        if (found := (needed & ~absent).sum()) < FEWEST_MATCHED * needed.sum():
+            raise UserError(
+                f"The new data has only {found:,} of the {count(needed.sum(), 'feature')} that "
+                f"the model needs (it lacks {listing(names[needed & absent], 3)}). "
+                f"Its own are called {listing(new.features.index, 3)}. Use the same names."
+            )
+
+
+def _sequences(new: Dataset, model: Dataset) -> Dataset:
+    values = new.values
+    if {new.kind, model.kind} == {"dna", "rna"}:
+        letters = "UT" if model.kind == "dna" else "TU"
+        values = np.array([[text.replace(*letters)] for text in values[:, 0]], object)
+    elif new.kind != model.kind:
+        raise _wrong_kind(new, model)
+    return new.with_values(values, model.features, model.kind)
+
+
+def _could_be(new: Dataset, values: Array, model: Dataset) -> bool:
+    """A few samples do not show their kind for sure, so the values themselves are asked too."""
+    if model.kind in ("continuous", new.kind):
+        return True
+    known = values[np.isfinite(values)]
+    if model.kind == "counts":
+        return bool(((known >= 0) & (known % 1 == 0)).all())
+    return bool(((known >= 0) & (known <= (2 if model.kind == "genotypes" else 1))).all())
+
+
+def _count_unlike(values: Array, model: Dataset) -> int:
+    """Counts may differ in depth, and the other kinds have fixed bounds."""
+    if model.kind != "continuous":
+        return 0
+    far = np.abs(_z_scores(model.values, values)[1].filled(0)) > FAR
+    return int((far.mean(axis=1) > 0.5).sum())
+
+
+def _wrong_kind(new: Dataset, model: Dataset) -> UserError:
+    return UserError(
+        f"The model was trained on {KIND_NAMES[model.kind]}, but the new data holds "
+        f"{KIND_NAMES[new.kind]}. Give it raw data of the same kind; if it is, say so under "
+        "“Values are” where it is loaded."
+    )

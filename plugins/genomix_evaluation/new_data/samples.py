@@ -1,0 +1,193 @@
+"""New raw samples, made to look like the data that a model was trained on."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genomix_desktop.api import (
+    SEQUENCES,
+    UNLABELLED,
+    Array,
+    Dataset,
+    Estimator,
+    Step,
+    UserError,
+    count,
+    digest,
+    listing,
+)
+from genomix_desktop.learning import Cohort, Training, fingerprints, linked_groups, telling_sets
+from genomix_desktop.stats import own_if_unknown
+
+from .alignment import Aligned, align_features, near_copies, orient, overlap
+from .steps import after, prepared_ends, refuse_lost_steps
+
+
+@dataclass(eq=False)
+class NewData:
+    """A `replay.NewSamples`."""
+
+    key: str
+    table: Dataset
+    """The samples as they came: their ids and their columns."""
+    parts: Mapping[str, Aligned]
+    """By the key of the origin that each stands in for."""
+    own_steps: tuple[str, ...]
+    """What was fitted on the new samples alone, before the model's own steps."""
+    as_loaded: Mapping[str, Aligned]
+    """Like `parts`, from before those steps, which would disguise a training sample."""
+
+    @classmethod
+    def of(
+        cls,
+        wired: Sequence[Step],
+        everyone: Training,
+        used: Callable[[], Iterable[str]] = tuple,
+    ) -> "NewData":
+        known, new = everyone.cohort, Training.on(wired, everyone.context)
+        replayed = {step.key for chain in known.steps for step in chain.walk()}
+        apart = len(known.origins) > 1 or len(wired) > 1
+        ends = [end for step in wired for end in prepared_ends(step, replayed, apart)]
+        offers, table = {step: new.data(step) for step in ends}, new.cohort.table
+        parts, as_loaded, own_steps = {}, {}, list[Step]()
+        for origin in known.origins:
+            model = known.line_up(origin.data())
+            fits = {step: overlap(data, model) for step, data in offers.items()}
+            step = max(fits, key=fits.__getitem__)
+            refuse_lost_steps(origin, step, replayed)
+            data = offers.pop(step) if len(offers) > 1 else offers[step]
+            own = [each for each in step.walk() if isinstance(each.spec, Estimator)]
+            if len(ends) == 1 and not own and (turned := orient(data, model)) is not data:
+                data = table = turned
+            with after(own):
+                parts[origin.key] = align_features(data, model, used)
+            for source in (each for each in step.walk() if own and each.is_origin):
+                with suppress(UserError):  # Then it is of another kind, and holds no copies.
+                    as_loaded[origin.key] = align_features(new.data(source), model, used)
+            own_steps += own
+        titles = tuple(dict.fromkeys(step.title for step in own_steps))
+        return cls(digest("new", [step.key for step in wired]), table, parts, titles, as_loaded)
+
+    def like(self, origin: Step) -> Dataset:
+        return self.parts[origin.key].data
+
+    def take(self, rows: Array) -> "NewData":
+        parts, as_loaded = (
+            {key: replace(part, data=part.data.take(rows)) for key, part in each.items()}
+            for each in (self.parts, self.as_loaded)
+        )
+        key = digest(self.key, rows.tolist())
+        return NewData(key, self.table.take(rows), parts, self.own_steps, as_loaded)
+
+    @property
+    def preparation(self) -> str:
+        """A clause for the finding; empty if the new samples came raw."""
+        return f" (first put through {listing(self.own_steps)})" if self.own_steps else ""
+
+    @property
+    def absent(self) -> list[str]:
+        return [str(n) for p in self.parts.values() for n in p.data.features.index[p.absent]]
+
+    @property
+    def unlike(self) -> int:
+        return max(part.unlike for part in self.parts.values())
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        if absent := self.absent:
+            notes.append(
+                f"The new data lacks {count(len(absent), 'feature')} of the training data "
+                f"({listing(absent)}). Typical training values stand in for them."
+            )
+        if filled := sum(part.filled for part in self.parts.values()):
+            notes.append(f"Typical training values stand in for {count(filled, 'missing value')}.")
+        if self.unlike:
+            notes.append(
+                f"Far outside the training data in most features: {count(self.unlike, 'sample')}. "
+                "Check that the units and any logarithm are the same, or do not trust the result."
+            )
+        return notes
+
+    def labelled_like(self, known: Dataset) -> Dataset:
+        """The samples with the training data's classes; any other class counts as unlabelled."""
+        column = known.label if known.label in self.table.samples else self.table.label
+        table = replace(self.table, label=column, positive=known.positive)
+        places = [
+            known.classes.index(c) if c in known.classes else UNLABELLED for c in table.classes
+        ]
+        y = np.take([*places, UNLABELLED], table.y)
+        table = replace(table, colour_order=known.colour_order)
+        table.__dict__.update(classes=known.classes, y=y)
+        return table
+
+    def twins(self, known: Cohort) -> Array:
+        """For each new sample, a training row with the very same values, or -1."""
+        sides = self._sides(known, self.parts)
+        old, new = (fingerprints(side) for side in sides)
+        rows = {mark: row for row, mark in enumerate(old)} if telling_sets(sides[0]) else {}
+        named = {pair: row for row, pair in enumerate(zip(known.table.ids, old, strict=True))}
+        pairs = zip(self.table.ids, new, strict=True)
+        return np.array([named.get(pair, rows.get(pair[1], -1)) for pair in pairs])
+
+    def groups(self, known: Cohort) -> tuple[Array, Array]:
+        """Family numbers of the training samples and of the new ones, in one numbering."""
+        keys = []
+        for parts in filter(None, (self.as_loaded, self.parts)):
+            old, new = self._sides(known, parts)
+            keys += [
+                np.concatenate([fingerprints([side[i] for i in some]) for side in (old, new)])
+                for some in telling_sets(old)
+            ]
+            keys += [
+                own_if_unknown(np.append(np.arange(len(first)), near_copies(second, first)))
+                for first, second in zip(old, new, strict=True)
+            ]
+        if not (_only_numbered(self.table.ids) and _only_numbered(known.origins[0].data().ids)):
+            keys.append(np.concatenate([known.table.ids, self.table.ids]))
+        sides = (known.table, self.table), (self.table, known.table)
+        patients = pd.concat([_patients(table, other) for table, other in sides])
+        keys.append(own_if_unknown(patients.factorize()[0]))
+        sequences = [
+            Dataset.of(np.vstack([first.values, second.values]), kind=first.kind)
+            for first, second in zip(old, new, strict=True)
+            if first.kind in SEQUENCES
+        ]
+        numbers = linked_groups(keys, sequences)
+        return numbers[: len(known.table)], numbers[len(known.table) :]
+
+    @staticmethod
+    def _sides(known: Cohort, parts: Mapping[str, Aligned]) -> tuple[list[Dataset], list[Dataset]]:
+        """The training samples and the new ones, on the features that both really have."""
+
+        def shared(data: Dataset, origin: Step) -> Dataset:
+            kept = ~parts[origin.key].absent
+            if kept.all():
+                return data
+            return data.with_values(data.values[:, kept], data.features[kept], data.kind)
+
+        origins = [origin for origin in known.origins if origin.key in parts]
+        old = [shared(known.line_up(origin.data()), origin) for origin in origins]
+        return old, [shared(parts[origin.key].data, origin) for origin in origins]
+
+
+def _only_numbered(ids: Array) -> bool:
+    """Ids such as S1, S2, S3 only count rows, so two files share them by accident."""
+    stem = re.sub(r"\d+$", "", ids[0])
+    numbers = [name.removeprefix(stem).lstrip("0") for name in ids]
+    return numbers == [str(row + 1) for row in range(len(ids))]
+
+
+def _patients(table: Dataset, other: Dataset) -> "pd.Series[str]":
+    column = other.group if table.group is None and other.group in table.samples else table.group
+    return as_typed(table.samples[column] if column else pd.Series([None] * len(table)))
+
+
+def as_typed(column: "pd.Series[Any]") -> "pd.Series[str]":
+    """Text, in which a number that was read as 1.0 is 1 again."""
+    return column.astype("string").str.removesuffix(".0")

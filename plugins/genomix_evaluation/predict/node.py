@@ -1,0 +1,122 @@
+"""Predict: a model's whole recipe, fitted on its training data and applied to new samples."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from genomix_desktop.api import (
+    Array,
+    Context,
+    Groups,
+    Params,
+    Result,
+    Step,
+    Table,
+    UserError,
+    Value,
+    count,
+    listing,
+)
+from genomix_desktop.learning import Fitted, Training, choose_chain, inner_credit, known_features
+from genomix_desktop.plots import bar_chart, box_plot
+
+from ..new_data.samples import NewData
+
+
+def run(params: Params, step: Step, context: Context) -> Result:
+    chains = [model.configured(model.result().chosen) for model in step.inputs["models"]]
+    if len(chains) > 1 and any(chain.spec.gives == "clustering" for chain in chains):
+        raise UserError(f"{step.title} takes one clustering, or classifiers only. Remove a wire.")
+    everyone = Training.on(chains, context)
+    context.progress(0, 1, "fitting the model")
+    with context.quietly():
+        fitted = everyone.fit(_best(chains, everyone))
+        new = NewData.of(
+            step.sources,
+            everyone,
+            lambda: known_features(fitted.step, everyone).features.index,
+        )
+        twins = new.twins(everyone.cohort)
+        clustering = fitted.step.spec.gives == "clustering"
+        result = _placed(fitted, new, twins) if clustering else _classified(fitted, new)
+
+    sentences, tables = [result.finding], dict(result.tables)
+    if len(chains) > 1:
+        sentences.append(f"The training samples chose it among {len(chains)} models.")
+    if known := int((twins >= 0).sum()):
+        so = "they keep their clusters" if clustering else "those are no test of it"
+        sentences.append(f"The model was trained on {known:,} of them, so {so}.")
+    if new.absent:
+        tables["missing_features"] = Table.of({"feature": new.absent})
+    figures: dict[str, Value] = {
+        "samples": len(new.table),
+        "model": fitted.step.title,
+        "missing_features": len(new.absent),
+        "training_samples_among_them": known,
+    }
+    return replace(
+        result,
+        finding=" ".join(sentences),
+        tone="doubt" if new.unlike else "neutral",
+        summary=count(len(new.table), "sample"),
+        figures={**figures, **result.figures},
+        tables=tables,
+        notes=tuple(new.notes),
+    )
+
+
+def _best(chains: Sequence[Step], everyone: Training) -> Step:
+    """By the rule that Evaluate applies inside each fold, so its score is this choice's."""
+    credits = [inner_credit(chain, everyone) for chain in chains] if len(chains) > 1 else []
+    return chains[choose_chain(chains, credits, everyone)]
+
+
+def _classified(fitted: Fitted, new: NewData) -> Result:
+    known, ids = fitted.training.samples, new.table.ids
+    predicted, scores = fitted.predict(new), fitted.scores(new)
+    support = scores[np.arange(len(ids)), predicted]
+    columns = {"sample": ids, "predicted": np.array(known.classes)[predicted]}
+    columns |= {f"support for {c}": each for c, each in zip(known.classes, scores.T, strict=True)}
+    sizes, groups = np.bincount(predicted, minlength=len(known.classes)), np.arange(scores.shape[1])
+    return Result(
+        f"{fitted.step.title} predicts {known.label} for {count(len(ids), 'sample')}"
+        f"{new.preparation}: "
+        f"{_tallied(known.classes, sizes)}. Evaluate tells how often such predictions are right.",
+        plots=(
+            bar_chart(
+                "Predictions", known.classes, sizes, "samples", Groups.classes(known, groups)
+            ),
+            box_plot(
+                "How sure each prediction is",
+                support,
+                Groups.classes(known, predicted),
+                ids,
+                "support for the predicted class",
+            ),
+        ),
+        tables={"samples": Table.of(columns)},
+    )
+
+
+def _placed(fitted: Fitted, new: NewData, twins: Array) -> Result:
+    # A method that places samples by their neighbours might move one that it clustered itself.
+    clusters = fitted.clusters[twins]
+    if (twins < 0).any():
+        clusters = np.where(twins < 0, fitted.predict(new), clusters)
+    codes = np.union1d(fitted.clusters, clusters)
+    names = [f"cluster {code + 1}" if code >= 0 else "noise" for code in codes]
+    sizes = (clusters[:, None] == codes).sum(axis=0)
+    return Result(
+        f"{fitted.step.title} places {count(len(clusters), 'sample')}{new.preparation}: "
+        f"{_tallied(names, sizes)}.",
+        plots=(
+            bar_chart("New samples by cluster", names, sizes, "samples", Groups.clusters(codes)),
+        ),
+        tables={"samples": Table.of({"sample": new.table.ids, "cluster": clusters + 1})},
+    )
+
+
+def _tallied(names: Sequence[str], sizes: Array) -> str:
+    largest = np.argsort(-sizes, kind="stable")
+    return listing(f"{sizes[code]:,} as “{names[code]}”" for code in largest if sizes[code])

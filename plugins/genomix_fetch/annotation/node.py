@@ -1,0 +1,97 @@
+"""Ensembl genes and Annotate. They are two nodes so that what was fetched does not depend on the
+user's data: other counts, another label or another seed need no second download."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from genomix_desktop.api import (
+    SEQUENCES,
+    Context,
+    Dataset,
+    Estimator,
+    Params,
+    Plot,
+    Result,
+    Step,
+    Table,
+    UserError,
+    count,
+    listing,
+    natural_order,
+)
+from genomix_desktop.io import (
+    ANNOTATION_COLUMNS,
+    PRIMARY_CHROMOSOME,
+    Part,
+    Reading,
+    annotate,
+    read_annotation,
+)
+from genomix_desktop.learning import data_of
+from genomix_desktop.plots import bar_chart
+
+from ..dated import dated
+from ..organisms import ENSEMBL_NAMES
+from ..services import ensembl
+from ..web import open_web
+from .spec import EnsemblParams
+
+
+def fetch(params: EnsemblParams, step: Step, context: Context) -> Result:
+    older = params.organism == "human" and params.assembly == "GRCh37"
+    with open_web(context) as web:
+        service = ensembl.GRCH37 if older else ensembl.ENSEMBL
+        file = ensembl.gene_table(web, service, ENSEMBL_NAMES[params.organism])
+        genes = read_annotation(file, context)
+    no_samples = pd.DataFrame(index=pd.Index([], dtype=str))
+    edition = "on GRCh37" if older else f"of release {ensembl.RELEASE}"
+    result = Result(
+        f"{count(len(genes), f'{params.organism} gene')} {edition}. "
+        "Wire them into Annotate, beside your data.",
+        figures={"genes": len(genes)},
+        plots=_per_chromosome(genes, "genes"),
+        tables={"genes": Table.of(genes.reset_index(names="gene"))},
+        data=Dataset(np.empty((0, len(genes))), no_samples, genes, "continuous"),
+    )
+    return dated(result, "Ensembl")
+
+
+def place(params: Params, step: Step, context: Context) -> Result:
+    if changing := [s.title for s in step.source.walk() if isinstance(s.spec, Estimator)]:
+        # Folds and Predict go back no further than this node.
+        raise UserError(f"Put {step.title} before {changing[0]}, right after the data is loaded.")
+    data, giver = data_of(step.source, context), step.inputs["genes"][0]
+    if not len(data):
+        raise UserError(f"The wires are crossed: {step.source.title} belongs on the port “genes”.")
+    if data.kind in SEQUENCES:
+        raise UserError(f"{step.title} places the features of a table, and these are sequences.")
+    genes = data_of(giver, context).features
+    if "chromosome" not in genes:
+        raise UserError(f"{giver.title} knows no chromosomes. Wire Ensembl genes into “genes”.")
+    lacking = {name: pd.Series(dtype="str") for name in ANNOTATION_COLUMNS if name not in genes}
+    part, reading = Part("", data.values, data.samples, data.features, data.kind), Reading(context)
+    features = annotate(part, genes.assign(**lacking), giver.title, reading).features
+    placed = int(features["chromosome"].notna().sum()) if "chromosome" in features else 0
+    if not placed:
+        raise UserError(
+            f"None of the features ({listing(features.index, 3)}) is in {giver.title}. Check the "
+            "organism; the ids must be Ensembl or Entrez gene ids, or gene symbols."
+        )
+    return Result(
+        f"{placed:,} of {count(len(features), 'feature')} have a place on the genome.",
+        summary=f"{placed:,} placed",
+        figures={"features": len(features), "features_placed": placed},
+        plots=_per_chromosome(features, "features"),
+        tables={"features": Table.of(features.reset_index(names="feature id"))},
+        notes=tuple(reading.notes),
+        data=replace(data, features=features),
+    )
+
+
+def _per_chromosome(table: pd.DataFrame, what: str) -> tuple[Plot, ...]:
+    sizes = table["chromosome"].dropna().astype(str).value_counts()
+    names = sorted(filter(PRIMARY_CHROMOSOME.fullmatch, sizes.index), key=natural_order)
+    title = f"{what.capitalize()} on each chromosome"
+    return (bar_chart(title, names, sizes[names].to_numpy(), what),) if names else ()

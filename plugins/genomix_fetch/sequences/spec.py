@@ -1,0 +1,181 @@
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator
+
+from genomix_desktop.api import Node, Params, Stored, count, param
+
+from ..common import FetchMark, mark
+from ..names import split_names
+from ..organisms import Organism
+
+_WIDENED = {"widen": ("STRING", "GeneMANIA")}
+_SYNONYMS = ("gene list", "symbols", "widen", "neighbours", "network", "genemania")
+_DEPARTURES = (
+    "The ensemble paper widened its lists with GeneMANIA's web tool, which ranks genes against a "
+    "whole list. Here each gene brings its own strongest partners, so the genes will differ."
+)
+
+
+class GeneList(Params):
+    name: str = param("", "Class", "What these genes have in common, such as a disease.")
+    genes: str = param("", "Genes", "Symbols, between spaces, commas or line ends.", editor="text")
+
+
+# The form always shows a list to paste into.
+Lists: TypeAlias = Annotated[
+    tuple[GeneList, ...], AfterValidator(lambda lists: lists or (GeneList(),))
+]
+
+
+def _lists() -> Any:
+    return param((), "Gene lists", "One list of symbols for each class.", validate_default=True)
+
+
+def _degrees() -> Any:
+    help = "1 adds the neighbours of the listed genes; 2 adds their neighbours too."
+    return param(2, "Degrees", help, ge=1, le=2, when=_WIDENED)
+
+
+def _neighbours() -> Any:
+    help = "Each gene brings this many of its strongest partners."
+    return param(3, "Neighbours of a gene", help, ge=1, le=50, when=_WIDENED)
+
+
+def _genemania() -> Any:
+    help = "One or more networks and identifier_mappings.txt, from genemania.org/data."
+    return param((), "GeneMANIA's files", help, editor="file", when={"widen": ("GeneMANIA",)})
+
+
+def _summary(lists: tuple[GeneList, ...]) -> str:
+    names = {name for each in lists for name in split_names(each.genes)}
+    return count(len(names), "gene") if names else "paste gene names"
+
+
+class FetchParams(Params):
+    lists: Lists = _lists()
+    source: Literal["UniProt_proteins", "NCBI_proteins", "NCBI_transcripts", "NCBI_genes"] = param(
+        "UniProt_proteins",
+        "Sequences",
+        "One for each gene: the longest of its reviewed (UniProt) or curated (NCBI) ones.",
+    )
+    organism: Organism = param("human", "Organism", "Whose genes these are.")
+    widen: Literal["no", "STRING", "GeneMANIA"] = param(
+        "no", "Widen the lists", "Add neighbours from STRING, or from GeneMANIA's network files."
+    )
+    degrees: int = _degrees()
+    neighbours: int = _neighbours()
+    confidence: float = param(
+        0.7,
+        "Least confidence",
+        "STRING calls 0.4 medium, 0.7 high and 0.9 highest.",
+        ge=0,
+        le=1,
+        when={"widen": ("STRING",)},
+    )
+    interactions: Literal["functional", "physical"] = param(
+        "functional",
+        "Interactions",
+        "Proteins that work together in any way, or only those that form a complex.",
+        when={"widen": ("STRING",)},
+        advanced=True,
+    )
+    genemania: tuple[str, ...] = _genemania()
+    synonyms: bool = param(
+        True,
+        "Accept synonyms",
+        "Read a synonym of exactly one gene as that gene. It is listed either way.",
+        advanced=True,
+    )
+    mark: FetchMark = mark()
+
+    @property
+    def assembly(self) -> str:
+        """The one that all sequences lie on, where that is fixed."""
+        return "GRCh38" if (self.source, self.organism) == ("NCBI_genes", "human") else ""
+
+    def for_key(self) -> dict[str, Any]:
+        """A download that was not held to the assembly is another result."""
+        values = super().for_key()
+        return values | {"assembly": self.assembly} if self.assembly else values
+
+    def summary(self) -> str:
+        return _summary(self.lists)
+
+
+class PickParams(Params):
+    lists: Lists = _lists()
+    fasta: str = param(
+        "",
+        "FASTA file",
+        "From UniProt, NCBI, Ensembl or GENCODE, or with gene symbols as its ids.",
+        editor="file",
+    )
+    widen: Literal["no", "GeneMANIA"] = param(
+        "no", "Widen the lists", "Add neighbours from GeneMANIA's network files."
+    )
+    degrees: int = _degrees()
+    neighbours: int = _neighbours()
+    genemania: tuple[str, ...] = _genemania()
+
+    def summary(self) -> str:
+        return _summary(self.lists)
+
+
+def _widening(params: FetchParams | PickParams) -> str:
+    if params.widen == "no":
+        return ""
+    network = "GeneMANIA's networks"
+    if isinstance(params, FetchParams) and params.widen == "STRING":
+        network = "STRING 12.0 ({interactions} interactions of confidence {confidence} or more)"
+    again = ", and then by theirs" * (params.degrees == 2)
+    partners = count(params.neighbours, "strongest partner")
+    return f"The lists were widened by each gene's {partners} in {network}{again}. "
+
+
+def _fetch_method(params: FetchParams, figures: Stored) -> str:
+    taken = {
+        "UniProt_proteins": "its longest reviewed protein was taken from UniProt",
+        "NCBI_proteins": "its longest protein was taken from NCBI, preferring curated ones",
+        "NCBI_transcripts": "its longest transcript was taken from NCBI, preferring curated mRNAs",
+        "NCBI_genes": "its genomic sequence was taken from NCBI",
+    }
+    where = f" ({params.assembly})" if params.assembly else ""
+    return f"{_widening(params)}For each {params.organism} gene, {taken[params.source]}{where}."
+
+
+def _pick_method(params: PickParams, figures: Stored) -> str:
+    picked = "For each gene, its longest sequence was picked from a FASTA file"
+    return f"{_widening(params)}{picked}, preferring curated ones."
+
+
+FETCH_SEQUENCES = Node(
+    id="fetch_sequences",
+    title="Fetch sequences",
+    help="Gets one sequence for each gene that you name, from UniProt or NCBI, and can widen the "
+    "lists to their neighbours. Only the names leave this computer, when you press Run.",
+    code="genomix_fetch.sequences.node:fetch",
+    params=FetchParams,
+    category="Data",
+    icon="cloud-download-outline",
+    synonyms=(*_SYNONYMS, "string", "download", "uniprot", "ncbi", "refseq", "proteins"),
+    departures=_DEPARTURES,
+    method=_fetch_method,
+    gives="data",
+    network=True,
+)
+
+PICK_SEQUENCES = Node(
+    id="pick_sequences",
+    title="Pick from FASTA",
+    help="Picks one sequence for each gene that you name out of a FASTA file, such as a whole "
+    "proteome, and can widen the lists to their neighbours. It needs no network.",
+    code="genomix_fetch.sequences.node:pick",
+    params=PickParams,
+    category="Data",
+    icon="text-search",
+    synonyms=(*_SYNONYMS, "offline", "proteome", "extract"),
+    departures=_DEPARTURES,
+    method=_pick_method,
+    gives="data",
+    quick=True,
+)

@@ -1,0 +1,147 @@
+"""Fetch from GEO: a series' values, with its sample sheet."""
+
+import csv
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from genomix_desktop.api import Context, Dataset, Result, Step, UserError, listing
+from genomix_desktop.io import Options, Reading, Source, read_dataset, read_series
+from genomix_desktop.plots import overview
+
+from ..dated import dated
+from ..services import geo
+from ..web import Web, open_web
+from .spec import GeoParams
+
+_GENE_COLUMNS = {
+    "GeneID": "gene_id",
+    "Symbol": "symbol",
+    "ChrAcc": "chromosome",
+    "ChrStart": "start",
+    "ChrStop": "end",
+    "Orientation": "strand",
+    "GeneType": "biotype",
+    "EnsemblGeneID": "ensembl_gene_id",
+}
+_CHROMOSOMES = {"NC_012920": "MT"}
+"""The readers know the accessions of the other chromosomes."""
+_STRANDS = {"positive": "+", "plus": "+", "negative": "-", "minus": "-"}
+_ADVICE = re.compile(r"Choose one under Label.*|Set Keep together to .*")
+
+
+def run(params: GeoParams, step: Step, context: Context) -> Result:
+    if not params.accession:
+        raise UserError("Enter the accession of a GEO series, such as GSE134056.")
+    with open_web(context) as web:
+        data, reading, what = _download(params, web)
+    found = overview(data)
+    # The label is no setting of this node, so that changing it needs no second download.
+    notes = [_ADVICE.sub("Add a Choose label node to change that.", n) for n in reading.notes]
+    finding = f"{params.accession}, {what}: {found.finding}"
+    result = replace(found, finding=finding, notes=(*notes, *found.notes), decided={"values": what})
+    result = dated(result, "GEO")
+    return replace(result, summary=result.summary.replace("GEO", params.accession))
+
+
+def _download(params: GeoParams, web: Web) -> tuple[Dataset, Reading, str]:
+    series, sheets = params.accession, []
+    names = _of_platform(geo.matrix_names(web, series), params)
+    for name in names:
+        file = geo.matrix(web, series, name)
+        described = read_series(Source(file, web.context))
+        if described.table_line and params.values != "RNA-seq_counts":
+            if len(names) > 1:
+                raise UserError(
+                    f"{series} was measured on {listing(map(_platform, names), 12)}, whose values "
+                    "cannot be mixed. Enter one of them under Platform."
+                )
+            reading = Reading(web.context)
+            return read_dataset([file], reading), reading, "series matrix"
+        sheets.append(described.samples)
+    if params.values == "series_matrix":
+        raise UserError(
+            f"The series matrix of {series} holds no values, as is usual for sequencing. "
+            "Set Values to automatic, to get NCBI's counts."
+        )
+    sheet = pd.concat(sheets)
+    organism, counts = _counts(web, series, sheet)
+    reading = Reading(web.context, Options(samples_in_rows=False, kind="counts"))
+    sheet_file = web.folder / f"{series}_samples.tsv"
+    sheet.to_csv(sheet_file, sep="\t", index_label="geo_accession")
+    counts = _only_samples(counts, sheet.index) if params.platform else counts
+    genes = geo.genes(web, organism)
+    if genes is None:
+        reading.note(
+            f"NCBI publishes no table of the genes of {organism} with its counts, so they have "
+            "only their Entrez ids. For symbols and places, add Ensembl genes and Annotate."
+        )
+    annotation = str(_gene_table(genes)) if genes else ""
+    data = read_dataset([counts], reading, str(sheet_file), annotation)
+    return data, reading, "NCBI's RNA-seq counts"
+
+
+def _counts(web: Web, series: str, sheet: pd.DataFrame) -> tuple[str, Path]:
+    """The first of the samples' organisms that NCBI has counted, and its counts."""
+    named = listing(sheet["organism"].dropna().unique(), 12) if "organism" in sheet else ""
+    countable = [organism for organism in geo.ASSEMBLIES if organism in named or not named]
+    for organism in countable:
+        if file := geo.counts(web, series, organism):
+            return organism, file
+    why = (
+        "it has not counted every series"
+        if countable
+        else f"it counts only human and mouse samples, and these are of {named}"
+    )
+    raise UserError(
+        f"NCBI offers no RNA-seq counts for {series}: {why}. "
+        "Download the authors' table from the series' page, and use Load data."
+    )
+
+
+def _platform(name: str) -> str:
+    return name.partition("_")[0].partition("-")[2]
+
+
+def _of_platform(names: list[str], params: GeoParams) -> list[str]:
+    """A series with one platform does not name it in its file."""
+    kept = [n for n in names if not params.platform or _platform(n) in (params.platform, "")]
+    if not kept:
+        raise UserError(
+            f"{params.accession} has no platform {params.platform}. "
+            f"Enter one of {listing(map(_platform, names), 12)}."
+        )
+    return kept
+
+
+def _only_samples(file: Path, samples: pd.Index) -> Path:
+    """NCBI's counts cover all platforms of a series."""
+    table, kept = pd.read_csv(file, sep="\t", index_col=0), file.with_suffix("")
+    if not table.columns.isin(samples).any():
+        raise UserError("NCBI has counted no sample of this platform. Enter another, or none.")
+    table.loc[:, table.columns.isin(samples)].to_csv(kept, sep="\t")
+    return kept
+
+
+def _gene_table(file: Path) -> Path:
+    """NCBI's table of genes, in the terms of any other annotation."""
+    genes = pd.read_csv(
+        file,
+        sep="\t",
+        usecols=lambda title: title in _GENE_COLUMNS,
+        dtype=str,
+        na_filter=False,
+        quoting=csv.QUOTE_NONE,
+    )
+    genes = genes.reindex(columns=list(_GENE_COLUMNS), fill_value="").rename(columns=_GENE_COLUMNS)
+    # A gene on both X and Y lists both places.
+    for name in ("chromosome", "start", "end", "strand"):
+        genes[name] = genes[name].str.partition(";")[0]
+    place = genes["chromosome"]
+    genes["chromosome"] = place.str.partition(".")[0].map(_CHROMOSOMES).fillna(place)
+    genes["strand"] = genes["strand"].replace(_STRANDS)
+    genes["biotype"] = genes["biotype"].str.replace("-", "_")
+    genes.to_csv(file.with_suffix(""), sep="\t", index=False)
+    return file.with_suffix("")

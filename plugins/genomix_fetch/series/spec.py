@@ -1,0 +1,49 @@
+import re
+from typing import Literal
+
+from pydantic import ValidationInfo, field_validator
+
+from genomix_desktop.api import Node, Params, param
+
+from ..common import FetchMark, mark
+
+_FORMS = {"accession": ("GSE", "GSE134056"), "platform": ("GPL", "GPL570")}
+
+
+class GeoParams(Params):
+    accession: str = param("", "Series", "Its accession, such as GSE134056.")
+    values: Literal["automatic", "series_matrix", "RNA-seq_counts"] = param(
+        "automatic",
+        "Values",
+        "Automatic takes the series matrix if it holds values, and else NCBI's raw counts.",
+    )
+    platform: str = param("", "Platform", "Such as GPL570, if the series has several.")
+    mark: FetchMark = mark()
+
+    @field_validator(*_FORMS)
+    @classmethod
+    def _is_accession(cls, text: str, info: ValidationInfo) -> str:
+        prefix, example = _FORMS[info.field_name or ""]
+        text = text.strip().upper()
+        if text and not re.fullmatch(rf"{prefix}[1-9][0-9]{{0,8}}", text):
+            raise ValueError(f"Write {prefix} and a number, such as {example}")
+        return text
+
+    def summary(self) -> str:
+        return self.accession or "enter an accession"
+
+
+FETCH_GEO = Node(
+    id="fetch_geo",
+    title="Fetch from GEO",
+    help="Gets a series from the Gene Expression Omnibus, with what is known of its samples. "
+    "Only the accession leaves this computer, when you press Run.",
+    code="genomix_fetch.series.node:run",
+    params=GeoParams,
+    category="Data",
+    icon="database-arrow-down-outline",
+    synonyms=("download", "gse", "accession", "series matrix", "rna-seq", "microarray", "ncbi"),
+    method="The series {accession} was downloaded from the Gene Expression Omnibus.",
+    gives="data",
+    network=True,
+)

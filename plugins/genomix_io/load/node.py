@@ -1,0 +1,107 @@
+"""Load data: reads the files, and shows what was made of them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genomix_desktop.api import SEQUENCES, Context, Dataset, Result, Step, Table
+from genomix_desktop.io import NONE, Options, Reading, read_dataset
+from genomix_desktop.plots import overview
+
+from .spec import LoadParams
+
+_MARKS = {"tab": "\t", "comma": ",", "semicolon": ";", "bar": "|", "space": " ", "point": "."}
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 12
+_MOST_CHOICES = 2000
+
+
+def run(params: LoadParams, step: Step, context: Context) -> Result:
+    reading = Reading(context, _options(params))
+    data = read_dataset(params.files, reading, params.samples, params.annotation)
+    found = overview(data)
+    tables = {"preview": _preview(data), "decisions": _decisions(reading), **found.tables}
+    if reading.unmatched:
+        ids, files = zip(*reading.unmatched, strict=True)
+        tables["unmatched"] = Table.of({"id": ids, "missing from": files})
+    placed = {}
+    if "chromosome" in data.features:
+        placed["features_placed"] = int(data.features["chromosome"].notna().sum())
+    return replace(
+        found,
+        figures={**found.figures, **placed},
+        tables=tables,
+        notes=(*reading.notes, *found.notes),
+        decided=_decided(params, reading),
+        choices=_choices(data, reading),
+    )
+
+
+def _options(params: LoadParams) -> Options:
+    in_rows = {"samples_in_rows": True, "samples_in_columns": False}
+    return Options(
+        label=params.label,
+        group=params.group,
+        positive=params.positive,
+        samples_in_rows=in_rows.get(params.orientation),
+        kind=None if params.values == "automatic" else params.values,
+        roles=tuple((row.first, row.last, row.role) for row in params.roles),
+        title_line=params.title_line,
+        separator=_MARKS.get(params.separator, ""),
+        decimal=_MARKS.get(params.decimal, ""),
+        worksheet=params.worksheet,
+        strand="" if params.strand == "automatic" else params.strand,
+        fewest_reads=params.fewest_reads,
+        bad_cells_missing=params.bad_cells == "missing",
+    )
+
+
+def _decided(params: LoadParams, reading: Reading) -> dict[str, str]:
+    automatic = {name for name, value in params if value in ("", "automatic", None, ())}
+    decided: dict[str, str] = {}
+    for decision in reading.decisions:
+        if decision.setting in automatic:
+            decided.setdefault(decision.setting, decision.answer)
+    return decided
+
+
+def _choices(data: Dataset, reading: Reading) -> dict[str, tuple[str, ...]]:
+    columns = (NONE, *map(str, data.samples.columns))
+    titles, half = reading.header, _MOST_CHOICES // 2
+    return {
+        "label": columns,
+        "group": columns,
+        "positive": data.classes if len(data.classes) == 2 else (),
+        # What is not a measurement stands at either end of a wide table.
+        "roles": (*titles[:half], *titles[half:][-half:]),
+        "worksheet": tuple(reading.worksheets),
+    }
+
+
+def _decisions(reading: Reading) -> Table:
+    made = reading.decisions
+    return Table.of(
+        {
+            "about": [decision.what for decision in made],
+            "decision": [decision.answer for decision in made],
+            "why": [decision.why for decision in made],
+            "change it under": [d.setting and LoadParams.title_of(d.setting) for d in made],
+            "file": [decision.file for decision in made],
+        }
+    )
+
+
+def _preview(data: Dataset) -> Table:
+    """The first samples with their label and their first features, as they were understood."""
+    rows = slice(_PREVIEW_ROWS)
+    columns = {"sample": data.ids[rows]}
+    for name, role in ((data.label, "label"), (data.group, "kept together")):
+        if name:
+            columns[f"{name} ({role})"] = data.samples[name].to_numpy(object)[rows]
+    if data.kind in SEQUENCES:
+        texts = data.values[rows, 0].tolist()
+        columns["length"] = np.array([len(text) for text in texts])
+        columns["sequence"] = np.array([text[:60] + "…" * (len(text) > 60) for text in texts])
+    else:
+        for place, name in enumerate(data.features.index[:_PREVIEW_COLUMNS]):
+            columns.setdefault(name, data.values[rows, place])
+    return Table.of(columns)

@@ -1,0 +1,69 @@
+"""Keeping the features whose counts differ between the classes."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from genomix_desktop.api import Array, Context, Result, Table, count
+from genomix_desktop.learning import Fitted
+from genomix_desktop.plots import effects, feature_names, volcano_plot
+from genomix_desktop.stats import differential_test, false_discovery_rates
+
+
+class DifferentialFilter(BaseEstimator):
+    def __init__(self, fdr: float = 0.05, per_chromosome: bool = True, at_least: int = 20) -> None:
+        self.fdr, self.per_chromosome, self.at_least = fdr, per_chromosome, at_least
+
+    def fit(
+        self,
+        counts: Array,
+        y: Array,
+        features: pd.DataFrame,
+        ids: Array,
+        context: Context,
+        memo: dict[Any, Any],
+    ) -> Self:
+        if "test" not in memo:
+            memo["test"] = differential_test(counts, y, "negative_binomial", context, ids)
+        self.found_ = memo["test"]
+        apart = self.per_chromosome and "chromosome" in features
+        families = np.asarray(features["chromosome"].factorize()[0]) if apart else None
+        self.rates_ = false_discovery_rates(self.found_.p_values, families)
+        self.kept_ = self.rates_ < self.fdr
+        others = self.found_.order[~self.kept_[self.found_.order]]
+        self.kept_[others[: max(0, self.at_least - self.kept_.sum())]] = True
+        return self
+
+    def transform(self, counts: Array) -> Array:
+        return counts.compress(self.kept_, axis=1)
+
+    def get_support(self) -> Array:
+        return np.asarray(self.kept_)
+
+
+def describe(fitted: Fitted, result: Result) -> Result:
+    selector, data = fitted.estimator, fitted.input
+    found, passed = selector.found_, selector.rates_ < selector.fdr
+    kept = found.order[selector.kept_[found.order]]
+    effect = effects(found, data, data.y[data.y >= 0])
+    table = {
+        "feature": data.features.index[kept],
+        "log2_fold_change": effect.size[kept],
+        "p_value": found.p_values[kept],
+        "fdr": selector.rates_[kept],
+    }
+    added = len(kept) - int(passed.sum())
+    note = f"Too few passed, so the next {count(added, 'feature')} are kept as well."
+    return replace(
+        result,
+        finding=f"{passed.sum():,} of {count(len(passed), 'feature')} differ at a false discovery "
+        f"rate of {selector.fdr:g}. The labels chose them, so every fold chooses afresh.",
+        summary=f"{len(kept):,} kept",
+        figures={**result.figures, "significant": int(passed.sum())},
+        plots=(volcano_plot(found, effect, passed, feature_names(data)),),
+        tables={"features": Table.of(table)},
+        notes=(note,) if added else (),
+    )

@@ -1,0 +1,114 @@
+"""Choose label and Label by cluster."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from genomix_desktop.api import Context, Dataset, Params, Result, Step, UserError, count, listing
+from genomix_desktop.io import FEW_CLASSES, as_classes
+from genomix_desktop.learning import RELATED, keep_together, select_samples
+
+from ..filters.matching import MOST_OFFERED, column_of
+from ..wires import carried, set_aside, told
+from .spec import LabelParams
+
+NONE, CLUSTER = "none", "cluster"
+
+
+def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
+    before = carried(step.source, context)
+    label = _chosen(before, params.label, before.label)
+    group = _chosen(before, params.group, before.group)
+    if label and label == group:
+        raise UserError(
+            f"“{label}” cannot be the label and also keep samples together: each fold would lack "
+            "the class that it is tested on. Choose another column for one of them."
+        )
+    positive = params.positive or (before.positive if label == before.label else None)
+    data = replace(before, label=label, group=group, positive=positive)
+    notes: list[str] = []
+    if label and label != before.label:
+        classes = as_classes(data.samples[label], notes.append)
+        data = replace(data, samples=data.samples.assign(**{label: classes}))
+        _check_classes(data)
+    if params.positive and params.positive not in data.classes:
+        raise UserError(
+            f"“{params.positive}” is not a class here. Choose the positive class among "
+            f"{listing(data.classes) or 'those of a label'}, or leave it empty."
+        )
+    finding = _label_in_words(data) + (f" Samples of one {group} share a fold." if group else "")
+    if before.group == RELATED and group != RELATED:
+        # Similar sequences and identical rows stay together, as they do straight from a file.
+        data = keep_together(data, [data.samples[name] for name in (group, RELATED) if name])
+    columns = (*map(str, before.samples.columns), NONE)
+    return replace(
+        told(finding, data, notes),
+        summary=label or "no label",
+        choices={"label": columns, "group": columns, "positive": data.classes[:MOST_OFFERED]},
+        decided={
+            "label": label or NONE,
+            "group": group or NONE,
+            "positive": data.classes[1] if len(data.classes) == 2 else NONE,
+        },
+    )
+
+
+def _chosen(data: Dataset, name: str, present: str | None) -> str | None:
+    if name in ("", NONE) and name not in data.samples:
+        return None if name else present
+    return str(column_of(data.samples, name, "sample").name)
+
+
+def _check_classes(data: Dataset) -> None:
+    known = int(data.samples[data.label].count())
+    if not known:
+        raise UserError(f"No sample has a value in “{data.label}”. Choose another column.")
+    if len(data.classes) > max(FEW_CLASSES, known / 2):
+        raise UserError(
+            f"“{data.label}” has {len(data.classes):,} different values among {known:,} samples, "
+            "so it holds names. Choose a column of classes."
+        )
+
+
+def _label_in_words(data: Dataset) -> str:
+    if data.label is None:
+        return "The samples have no label."
+    classes = f"{count(len(data.classes), 'class', 'classes')}: {listing(data.classes, 4)}"
+    positive = f" The positive class is {data.classes[1]}." if len(data.classes) == 2 else ""
+    unlabelled = int((data.y < 0).sum())
+    without = f" It is missing for {count(unlabelled, 'sample')}." if unlabelled else ""
+    return f"The label is {data.label}, with {classes}.{positive}{without}"
+
+
+def label_by_cluster(params: Params, step: Step, context: Context) -> Result:
+    (clustering,) = step.inputs["clustering"]
+    table = clustering.result().tables.get("samples")
+    if table is None or CLUSTER not in table.columns:
+        raise UserError(f"{clustering.title} gives no cluster for each sample. Use another node.")
+    data, notes = set_aside(carried(step.feeders[0], context), CLUSTER), []
+    places = pd.Index(table["sample"]).get_indexer(data.samples.index)
+    # Kept without a cluster, they could be filtered by another rule than the clustered samples.
+    clustered = np.flatnonzero(places >= 0)
+    if not len(clustered):
+        raise UserError(
+            f"{clustering.title} clustered none of these samples. Wire in data on the same samples."
+        )
+    if len(clustered) < len(data):
+        notes.append(f"Left out, since they were not clustered: {listing(data.ids[places < 0])}.")
+        data = select_samples(data, clustered)
+    # The table numbers the clusters from 1, and noise 0.
+    names = [f"{CLUSTER} {n}" if n else None for n in table[CLUSTER][places[clustered]]]
+    data = replace(
+        data,
+        samples=data.samples.assign(**{CLUSTER: np.array(names, dtype=object)}),
+        label=CLUSTER,
+        positive=None,
+        made_columns=data.made_columns | {CLUSTER},
+    )
+    noise = f", and {names.count(None):,} left unlabelled as noise" if None in names else ""
+    finding = (
+        f"The label is now {CLUSTER}, with {count(len(data.classes), CLUSTER)}{noise}. Predicting "
+        "it shows how well the clusters can be described, not that they are real."
+    )
+    return replace(told(finding, data, notes), summary=count(len(data.classes), CLUSTER))

@@ -1,0 +1,57 @@
+from genomix_desktop.api import DATA, Node, Params, Port, param
+
+
+class LabelParams(Params):
+    label: str = param(
+        "",
+        "Label",
+        "The column that holds the classes. Empty keeps the present one; “none” takes none.",
+        editor="choice",
+    )
+    group: str = param(
+        "",
+        "Keep together",
+        "Samples with one value in this column, such as a patient, always share a fold. "
+        "Empty keeps the present one; “none” switches it off.",
+        editor="choice",
+    )
+    positive: str = param(
+        "", "Positive class", "Of two classes, the one that is to be detected.", editor="choice"
+    )
+
+
+CHOOSE_LABEL = Node(
+    id="choose_label",
+    title="Choose label",
+    help="Sets which column holds the classes from here on, and which keeps samples together.",
+    code="genomix_preprocessing.labels.node:choose_label",
+    params=LabelParams,
+    category="Data",
+    icon="tag-outline",
+    synonyms=("target", "class", "outcome", "patient", "group", "positive class"),
+    method="The label was chosen among the sample columns.",
+    inputs=(DATA,),
+    gives="data",
+    lineage="rows",
+    quick=True,
+)
+
+LABEL_BY_CLUSTER = Node(
+    id="label_by_cluster",
+    title="Label by cluster",
+    help="Makes each sample’s cluster its label, to look inside one cluster or to learn what "
+    "sets the clusters apart. It passes on the values that were clustered, unless other data "
+    "on the same samples is wired in.",
+    code="genomix_preprocessing.labels.node:label_by_cluster",
+    category="Data",
+    icon="tag-multiple-outline",
+    synonyms=("clusters as classes", "subtype label", "describe clusters", "annotate"),
+    method="Samples were labelled with their clusters.",
+    inputs=(
+        Port("data", ("data",), optional=True),
+        Port("clustering", ("clustering",), needs_result=True),
+    ),
+    gives="data",
+    lineage="rows",
+    quick=True,
+)

@@ -1,0 +1,84 @@
+"""Keeping the features that vary most, or that differ most between classes."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from genomix_desktop.api import Array, Axis, Lines, Plot, Points, Result, Table
+from genomix_desktop.learning import Fitted
+
+MOST_DRAWN = 5000
+SCORES = {"variance": "variance", "deviation": "mean deviation", "f_test": "F statistic"}
+
+
+def f_statistics(values: Array, y: Array) -> Array:
+    """One-way ANOVA's F for each feature; 0 for a constant one."""
+    member = (y[:, None] == np.unique(y)).astype(values.dtype)
+    sizes, centred = member.sum(axis=0), values - values.mean(axis=0)
+    between = ((member.T @ centred) ** 2 / sizes[:, None]).sum(axis=0)
+    total = np.einsum("ij,ij->j", centred, centred)
+    within = np.maximum(total - between, total * 1e-12 + np.finfo(values.dtype).tiny)
+    statistics = between / within * max(1, len(y) - len(sizes)) / (len(sizes) - 1)
+    return np.where(np.ptp(values, axis=0) > 0, statistics, 0.0)
+
+
+def mean_deviations(values: Array) -> Array:
+    """Each feature's mean distance from its median: the upper half's sum less the lower half's."""
+    half = len(values) // 2
+    halved = np.partition(values, half, axis=0)
+    upper, lower = halved[len(values) - half :], halved[:half]
+    sums = upper.sum(axis=0, dtype=float) - lower.sum(axis=0, dtype=float)
+    return np.asarray(sums / len(values))
+
+
+class SelectFeatures(BaseEstimator):
+    def __init__(self, by: str = "variance", keep: int = 500) -> None:
+        self.by, self.keep = by, keep
+
+    def fit(
+        self, values: Array, y: Array | None = None, memo: dict[Any, Any] | None = None
+    ) -> Self:
+        memo = {} if memo is None else memo
+        if self.by not in memo:
+            if y is not None:
+                scores = f_statistics(values, y)
+            else:
+                scores = values.var(axis=0) if self.by == "variance" else mean_deviations(values)
+            memo[self.by] = scores, np.argsort(-scores, kind="stable")
+        self.scores_, self.order_ = memo[self.by]
+        self.kept_ = np.sort(self.order_[: self.keep])
+        return self
+
+    def transform(self, values: Array) -> Array:
+        return values.take(self.kept_, axis=1)
+
+    def get_support(self) -> Array:
+        return np.bincount(self.kept_, minlength=len(self.scores_)) > 0
+
+
+def describe(fitted: Fitted, result: Result) -> Result:
+    selector, features = fitted.estimator, fitted.input.features
+    what = SCORES[selector.by]
+    kept, drawn = selector.order_[: selector.keep], selector.order_[:MOST_DRAWN]
+    names, shown = np.asarray(features.index[kept], dtype=str), kept[:MOST_DRAWN]
+    layers = (
+        Lines(np.arange(len(drawn)) + 1, selector.scores_[drawn], ink="muted", name="all"),
+        Points(
+            np.arange(len(shown)) + 1,
+            selector.scores_[shown],
+            names=names[:MOST_DRAWN],
+            name="kept",
+            size=5,
+        ),
+    )
+    finding = f"Kept the {len(kept):,} of {len(features):,} features with the highest {what}."
+    if fitted.step.fits_labels:
+        finding += " The labels chose them, so they are chosen afresh inside every fold."
+    return replace(
+        result,
+        finding=finding,
+        plots=(Plot(f"Features by {what}", layers, Axis("rank", whole=True), Axis(what)),),
+        tables={"features": Table.of({"feature": names, what: selector.scores_[kept]})},
+    )
