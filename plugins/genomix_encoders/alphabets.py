@@ -11,7 +11,7 @@ class Alphabet:
     """Each symbol's name, with the letters that it stands for. Other letters are unknown."""
 
     symbols: Mapping[str, str]
-    joint: str = ""
+    separator: str = ""
     """What stands between the symbols in a word's name."""
 
     def __len__(self) -> int:
@@ -25,7 +25,7 @@ class Alphabet:
 
     def words(self, length: int) -> list[str]:
         """The names of all words of this length, in the order of their codes."""
-        return [self.joint.join(word) for word in product(self.symbols, repeat=length)]
+        return [self.separator.join(word) for word in product(self.symbols, repeat=length)]
 
 
 AMINO_ACIDS = Alphabet({letter: letter for letter in "ACDEFGHIKLMNPQRSTVWY"})
@@ -38,9 +38,10 @@ SIDE_CHAINS = Alphabet(
         "negative": "DE",
         "uncharged": "STCPNQ",
     },
-    joint="-",
+    separator="-",
 )
 # By dipole and volume of the side chain (Shen et al. 2007).
 TRIAD_CLASSES = Alphabet(
-    {letters: letters for letters in ("AGV", "ILFP", "YMTS", "HNQW", "RK", "DE", "C")}, joint="-"
+    {letters: letters for letters in ("AGV", "ILFP", "YMTS", "HNQW", "RK", "DE", "C")},
+    separator="-",
 )

@@ -16,19 +16,19 @@ from genomix_desktop.api import Array
 from .alphabets import Alphabet
 
 FEW_WORDS = 5
-"""With so few, a pass over the tape for each word is quicker still."""
+"""Up to this many words, one pass over the buffer for each is faster than a sparse matrix."""
 
 
-class Tape:
-    """Sequences end to end. It keeps a tally of what its counts had to leave out."""
+class SequenceBuffer:
+    """Sequences end to end. It records which windows its counts had to leave out."""
 
-    def __init__(self, sequences: Array, lengths: Array, reach: int) -> None:
-        """`reach` is the longest step from a window's first letter to its last."""
-        blank = " " * (reach + 1)
+    def __init__(self, sequences: Array, lengths: Array, max_offset: int) -> None:
+        """`max_offset` is the largest distance from a window's first letter to its last."""
+        blank = " " * (max_offset + 1)
         self._text = blank.join([*sequences, blank]).encode("ascii", "replace")
-        self._lengths, self._spans = lengths, lengths + len(blank)
-        self.edges = np.append(0, np.cumsum(self._spans)).astype(np.int32)
-        """Where each sequence starts, and where the tape ends."""
+        self._lengths, self._padded = lengths, lengths + len(blank)
+        self.starts = np.append(0, np.cumsum(self._padded)).astype(np.int32)
+        """Where each sequence starts, and where the buffer ends."""
         self._codes: dict[tuple[Alphabet, int], Array] = {}
         self.skipped = np.zeros(len(sequences), np.intp)
         """For each sequence, how many windows touched an unknown letter."""
@@ -37,15 +37,15 @@ class Tape:
 
     @cached_property
     def _ones(self) -> Array:
-        return np.ones(self.edges[-1], np.int32)
+        return np.ones(self.starts[-1], np.int32)
 
     def letters(self, alphabet: Alphabet) -> Array:
         """The code of each letter; one past the last code where it is unknown or blank."""
         return np.frombuffer(self._text.translate(alphabet.codes), np.uint8)
 
     def _words(self, alphabet: Alphabet, offsets: Sequence[int]) -> Array:
-        """Likewise for the word that starts at each position."""
-        width, size = len(alphabet) ** len(offsets), int(self.edges[-1])
+        """The code of the word at each position; one past the last if a letter is unknown."""
+        width, size = len(alphabet) ** len(offsets), int(self.starts[-1])
         if len(offsets) == 1:
             return self.letters(alphabet)[:size]
         if (alphabet, width) not in self._codes:
@@ -64,29 +64,26 @@ class Tape:
         words, width = self._words(alphabet, offsets), len(alphabet) ** len(offsets)
         counts: Array
         if width <= FEW_WORDS:
-            kind, starts = np.min_scalar_type(self._spans.max()), self.edges[:-1]
+            dtype, starts = np.min_scalar_type(self._padded.max()), self.starts[:-1]
             found = ((words == word).view(np.uint8) for word in range(width))
-            counts = np.array([np.add.reduceat(f, starts, dtype=kind) for f in found], np.int32).T
-            self.tally(counts.sum(axis=1), offsets[-1])
+            counts = np.array([np.add.reduceat(f, starts, dtype=dtype) for f in found], np.int32).T
+            self.note_windows(counts.sum(axis=1), offsets[-1])
             return counts
-        parts, shape = (
-            (self._ones, words.astype(np.int32), self.edges),
-            (len(self._spans), width + 1),
-        )
-        counts = sparse.csr_array(parts, shape).toarray()
-        self.tally(self._spans - counts[:, -1], offsets[-1])
+        csr = self._ones, words.astype(np.int32), self.starts
+        counts = sparse.csr_array(csr, shape=(len(self._padded), width + 1)).toarray()
+        self.note_windows(self._padded - counts[:, -1], offsets[-1])
         return counts[:, :-1]
 
     def mean(self, alphabet: Alphabet, offsets: Sequence[int], tables: Array) -> Array:
         """Each sequence's mean, over its windows, of each table. A table has a value a word."""
-        return np.asarray(shares(self.count(alphabet, offsets)) @ tables.T)
+        return np.asarray(frequencies(self.count(alphabet, offsets)) @ tables.T)
 
-    def tally(self, used: Array, reach: int) -> None:
-        """Record that each sequence gave this many windows of this reach."""
-        self.skipped += np.maximum(self._lengths - reach, 0) - used
+    def note_windows(self, used: Array, max_offset: int) -> None:
+        """Record that each sequence gave this many windows with this largest offset."""
+        self.skipped += np.maximum(self._lengths - max_offset, 0) - used
         self.short |= used == 0
 
 
-def shares(counts: Array) -> Array:
+def frequencies(counts: Array) -> Array:
     """Each row over its sum. A row of zeros stays so."""
     return np.asarray(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1.0))

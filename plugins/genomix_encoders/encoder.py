@@ -1,4 +1,4 @@
-"""What all encoders do alike: check the memory, and encode a tape of sequences at a time."""
+"""What all encoders do alike: check the memory, and encode a buffer of sequences at a time."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,38 +7,40 @@ from typing import Self
 import numpy as np
 import pandas as pd
 import psutil
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, TransformerMixin
 
 from genomix_desktop.api import Array, Context, UserError, count
 
-from .counting import Tape
+from .counting import SequenceBuffer
 
-TAPE_SIZE = 2**18
-"""Letters and output cells in one tape: few enough to stay in the processor's cache."""
+BUFFER_SIZE = 2**18
+"""Letters and output cells in one buffer: few enough to stay in the processor's cache."""
 BYTES_A_LETTER = 32
-"""What the kernel needs while it counts a tape, which holds at least one whole sequence."""
+"""What the kernel needs while it counts a buffer, which holds at least one whole sequence."""
 
 
-class SequenceEncoder(BaseEstimator):
-    """A subclass gives `names`, `reach` and `encode`."""
+class SequenceEncoder(TransformerMixin, BaseEstimator):
+    """Takes a list or column of sequences. A subclass gives `names`, `max_offset` and `encode`."""
 
     remedy = "Choose an encoder with fewer features"
 
     def names(self) -> list[str]:
         raise NotImplementedError
 
-    def reach(self) -> int:
-        """The longest step from a window's first letter to its last."""
+    def max_offset(self) -> int:
+        """The largest distance from a window's first letter to its last."""
         raise NotImplementedError
 
-    def encode(self, tape: Tape) -> Array:
+    def encode(self, buffer: SequenceBuffer) -> Array:
         raise NotImplementedError
 
-    def fit(self, sequences: Array, context: Context | None = None) -> Self:
+    def fit(self, sequences: Array, y: object = None, context: Context | None = None) -> Self:
         self.features_ = pd.DataFrame(index=self.names())
         return self
 
-    def fit_transform(self, sequences: Array, context: Context | None = None) -> Array:
+    def fit_transform(
+        self, sequences: Array, y: object = None, context: Context | None = None
+    ) -> Array:
         values, self.skipped_, self.short_ = self.fit(sequences)._run(sequences, context)
         return values
 
@@ -46,17 +48,18 @@ class SequenceEncoder(BaseEstimator):
         return self._run(sequences, None)[0]
 
     def _run(self, column: Array, context: Context | None) -> tuple[Array, Array, Array]:
-        sequences, width, reach = column[:, 0], len(self.features_), self.reach()
+        sequences = np.asarray(column, dtype=object).reshape(len(column))
+        width, max_offset = len(self.features_), self.max_offset()
         lengths = np.fromiter(map(len, sequences), np.intp, len(sequences))
         self._check_memory(lengths, width)
         values = np.empty((len(sequences), width))
         skipped, short = np.zeros(len(sequences), int), np.zeros(len(sequences), bool)
-        for rows in _tapes(lengths + reach + width // (reach + 1)):
+        for rows in _chunks(lengths + max_offset + width // (max_offset + 1)):
             if context:
                 context.progress(rows.start, len(sequences), "encoding sequences")
-            tape = Tape(sequences[rows], lengths[rows], reach)
-            values[rows] = self.encode(tape)
-            skipped[rows], short[rows] = tape.skipped, tape.short
+            buffer = SequenceBuffer(sequences[rows], lengths[rows], max_offset)
+            values[rows] = self.encode(buffer)
+            skipped[rows], short[rows] = buffer.skipped, buffer.short
         return values, skipped, short
 
     def _check_memory(self, lengths: Array, width: int) -> None:
@@ -71,6 +74,7 @@ class SequenceEncoder(BaseEstimator):
             )
 
 
-def _tapes(sizes: Array) -> Iterator[slice]:
-    firsts = np.unique((np.cumsum(sizes) - sizes) // TAPE_SIZE, return_index=True)[1]
+def _chunks(sizes: Array) -> Iterator[slice]:
+    """Runs of consecutive sequences, each of which about fills a buffer."""
+    firsts = np.unique((np.cumsum(sizes) - sizes) // BUFFER_SIZE, return_index=True)[1]
     return (slice(*ends) for ends in pairwise([*firsts.tolist(), len(sizes)]))

@@ -1,4 +1,4 @@
-"""An encoder's result: a glimpse of the features, and what had to be left out."""
+"""An encoder's result: a heat map of the features, and what had to be left out."""
 
 from dataclasses import replace
 
@@ -30,12 +30,12 @@ def describe(fitted: Fitted, result: Result) -> Result:
         finding=f"Encoded {count(len(data), 'sequence')} "
         f"as {count(len(data.features), 'feature')} each.",
         figures={**result.figures, "skipped_windows": skipped, "short_sequences": len(short)},
-        plots=(_glimpse(data),),
+        plots=(_heat_map(data),),
         notes=tuple(notes),
     )
 
 
-def _glimpse(data: Dataset) -> Plot:
+def _heat_map(data: Dataset) -> Plot:
     """Evenly spaced sequences, class by class, on the features that vary most among them."""
     spaced = np.linspace(0, len(data) - 1, min(len(data), SEQUENCES_DRAWN)).astype(int)
     some = data.take(np.argsort(data.y, kind="stable")[spaced])

@@ -7,9 +7,9 @@ import numpy as np
 from genomix_desktop.api import Array
 
 from ..alphabets import AMINO_ACIDS
-from ..counting import Tape
+from ..counting import SequenceBuffer
 
-# Each property parts the amino acids in three. The hydrophobicity scales bear their AAindex names.
+# Each property splits the amino acids in three. Hydrophobicity scales go by AAindex id.
 PROPERTIES = {
     "hydrophobicity_PRAM900101": {"polar": "DEKNQR", "neutral": "AGHPSTY", "apolar": "CFILMVW"},
     "hydrophobicity_ARGP820101": {"polar": "DEGNQST", "neutral": "ACHKMRV", "apolar": "FILPWY"},
@@ -25,7 +25,7 @@ PROPERTIES = {
     "structure": {"helix": "AEHKLMQR", "strand": "CFITVWY", "coil": "DGNPS"},
     "accessibility": {"buried": "ACFGILVW", "exposed": "DEKNQR", "intermediate": "HMPSTY"},
 }
-QUARTERS = ("first", "25%", "50%", "75%", "last")
+QUARTILES = ("first", "25%", "50%", "75%", "last")
 
 COMPOSITION_NAMES = [f"{name}.{group}" for name, groups in PROPERTIES.items() for group in groups]
 TRANSITION_NAMES = [
@@ -33,7 +33,9 @@ TRANSITION_NAMES = [
     for name, groups in PROPERTIES.items()
     for one, other in combinations(groups, 2)
 ]
-DISTRIBUTION_NAMES = [f"{group}.{quarter}" for group in COMPOSITION_NAMES for quarter in QUARTERS]
+DISTRIBUTION_NAMES = [
+    f"{group}.{quartile}" for group in COMPOSITION_NAMES for quartile in QUARTILES
+]
 
 # Property × group × amino acid.
 _MEMBERS = np.array(
@@ -52,30 +54,30 @@ _CROSSES = np.array(
 )
 
 
-def composition(tape: Tape) -> Array:
+def composition(buffer: SequenceBuffer) -> Array:
     """The share of residues in each group."""
-    return tape.mean(AMINO_ACIDS, (0,), _IN_GROUP)
+    return buffer.mean(AMINO_ACIDS, (0,), _IN_GROUP)
 
 
-def transition(tape: Tape) -> Array:
+def transition(buffer: SequenceBuffer) -> Array:
     """The share of neighbours that lie in two given groups, in either order."""
-    return tape.mean(AMINO_ACIDS, (0, 1), _CROSSES)
+    return buffer.mean(AMINO_ACIDS, (0, 1), _CROSSES)
 
 
-def distribution(tape: Tape) -> Array:
-    """How far along the chain, in per cent, each quarter of a group's residues is reached."""
-    acids = tape.letters(AMINO_ACIDS)
+def distribution(buffer: SequenceBuffer) -> Array:
+    """How far along the chain, in per cent, each quartile of a group's residues is reached."""
+    acids = buffer.letters(AMINO_ACIDS)
     known = acids < len(AMINO_ACIDS)
-    lengths = np.add.reduceat(known, tape.edges[:-1], dtype=np.intp)
-    tape.tally(lengths, 0)
-    chain, edges = acids[known].tobytes(), np.append(0, np.cumsum(lengths))
+    lengths = np.add.reduceat(known, buffer.starts[:-1], dtype=np.intp)
+    buffer.note_windows(lengths, 0)
+    chain, starts = acids[known].tobytes(), np.append(0, np.cumsum(lengths))
     blocks = []
     for group in _IN_GROUP:
         members = np.frombuffer(chain.translate(group.tobytes().ljust(256, b"\0")), bool)
         # The entry at the end keeps the ranks of a sequence without such residues in range.
         places = np.append(np.flatnonzero(members), 0)
-        firsts = np.searchsorted(places[:-1], edges)[:, None]
+        firsts = np.searchsorted(places[:-1], starts)[:, None]
         sizes = np.diff(firsts, axis=0)
-        ranks = np.maximum(sizes * np.arange(len(QUARTERS)) // 4, 1)
-        blocks.append((places[firsts[:-1] + ranks - 1] - edges[:-1, None] + 1) * (sizes > 0))
+        ranks = np.maximum(sizes * np.arange(len(QUARTILES)) // 4, 1)
+        blocks.append((places[firsts[:-1] + ranks - 1] - starts[:-1, None] + 1) * (sizes > 0))
     return np.asarray(100 * np.hstack(blocks) / np.maximum(lengths, 1)[:, None])

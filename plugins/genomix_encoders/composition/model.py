@@ -9,30 +9,30 @@ import numpy as np
 from genomix_desktop.api import Array
 
 from ..alphabets import AMINO_ACIDS, SIDE_CHAINS, TRIAD_CLASSES, Alphabet
-from ..counting import Tape, shares
+from ..counting import SequenceBuffer, frequencies
 from ..encoder import SequenceEncoder
 from . import ctd
 
 # How many of the 61 sense codons stand for each amino acid, in alphabetical order.
 _CODONS = np.array([4, 2, 2, 2, 2, 4, 2, 3, 2, 6, 1, 2, 4, 2, 6, 6, 4, 4, 1, 2])
-_BY_CHANCE = np.outer(_CODONS, _CODONS).ravel() / 61**2
+_EXPECTED = np.outer(_CODONS, _CODONS).ravel() / 61**2
 
 
-def _word_shares(alphabet: Alphabet, length: int, tape: Tape) -> Array:
-    return shares(tape.count(alphabet, range(length)))
+def _word_frequencies(alphabet: Alphabet, length: int, buffer: SequenceBuffer) -> Array:
+    return frequencies(buffer.count(alphabet, range(length)))
 
 
-def _dipeptide_deviation(tape: Tape) -> Array:
+def _dipeptide_deviation(buffer: SequenceBuffer) -> Array:
     """Each dipeptide's z-score against what the genetic code leads one to expect."""
-    counts = tape.count(AMINO_ACIDS, (0, 1))
+    counts = buffer.count(AMINO_ACIDS, (0, 1))
     pairs = counts.sum(axis=1, keepdims=True)
-    variance = np.maximum(pairs, 1) * (_BY_CHANCE * (1 - _BY_CHANCE))
-    return np.asarray((counts - pairs * _BY_CHANCE) / np.sqrt(variance))
+    variance = np.maximum(pairs, 1) * (_EXPECTED * (1 - _EXPECTED))
+    return np.asarray((counts - pairs * _EXPECTED) / np.sqrt(variance))
 
 
-def _conjoint_triad(tape: Tape) -> Array:
+def _conjoint_triad(buffer: SequenceBuffer) -> Array:
     """Each triad's count less the rarest one's, over the commonest one's (Shen et al. 2007)."""
-    counts = tape.count(TRIAD_CLASSES, range(3))
+    counts = buffer.count(TRIAD_CLASSES, range(3))
     least, most = counts.min(axis=1, keepdims=True), counts.max(axis=1, keepdims=True)
     return np.asarray((counts - least) / np.maximum(most, 1))
 
@@ -40,12 +40,12 @@ def _conjoint_triad(tape: Tape) -> Array:
 @dataclass(frozen=True)
 class _Block:
     names: list[str]
-    reach: int
-    compute: Callable[[Tape], Array]
+    max_offset: int
+    compute: Callable[[SequenceBuffer], Array]
 
 
 def _words(alphabet: Alphabet, length: int) -> _Block:
-    return _Block(alphabet.words(length), length - 1, partial(_word_shares, alphabet, length))
+    return _Block(alphabet.words(length), length - 1, partial(_word_frequencies, alphabet, length))
 
 
 _CTD = (
@@ -73,8 +73,8 @@ class Composition(SequenceEncoder):
     def names(self) -> list[str]:
         return [name for block in _DESCRIPTORS[self.descriptor] for name in block.names]
 
-    def reach(self) -> int:
-        return max(block.reach for block in _DESCRIPTORS[self.descriptor])
+    def max_offset(self) -> int:
+        return max(block.max_offset for block in _DESCRIPTORS[self.descriptor])
 
-    def encode(self, tape: Tape) -> Array:
-        return np.hstack([block.compute(tape) for block in _DESCRIPTORS[self.descriptor]])
+    def encode(self, buffer: SequenceBuffer) -> Array:
+        return np.hstack([block.compute(buffer) for block in _DESCRIPTORS[self.descriptor]])

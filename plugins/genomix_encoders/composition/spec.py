@@ -1,10 +1,8 @@
-from typing import Literal, TypeAlias
+from typing import Literal, get_args
 
 from genomix_desktop.api import Choice, Citation, Encoder, Params, param
 
-Descriptor: TypeAlias = Literal[
-    "AAC", "DPC", "DDE", "GAAC", "CTriad", "CTD", "CTDC", "CTDT", "CTDD"
-]
+Descriptor = Literal["AAC", "DPC", "DDE", "GAAC", "CTriad", "CTD", "CTDC", "CTDT", "CTDD"]
 
 
 class CompositionParams(Params):
@@ -28,22 +26,10 @@ COMPOSITION = Encoder(
     params=CompositionParams,
     icon="chart-donut",
     synonyms=(
-        "AAC",
+        *get_args(Descriptor),
         "amino acid composition",
-        "DPC",
-        "dipeptide",
-        "DDE",
-        "GAAC",
-        "CTriad",
         "conjoint triad",
-        "CTD",
-        "CTDC",
-        "CTDT",
-        "CTDD",
-        "transition",
-        "distribution",
-        "protein",
-        "encode",
+        "feature extraction",
     ),
     method="Proteins were encoded with the {descriptor} descriptor.",
     citations=(

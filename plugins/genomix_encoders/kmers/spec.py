@@ -14,7 +14,7 @@ class KmerParams(Params):
     )
     strands: Literal["one_strand", "both_strands"] = param(
         "one_strand",
-        "Count on",
+        "Count on (strands)",
         "On both strands (RCKmer), a word and its reverse complement count as one. "
         "Use that when the strand is unknown.",
     )
@@ -31,7 +31,7 @@ KMERS = Encoder(
     describe="genomix_encoders.report:describe",
     params=KmerParams,
     icon="dna",
-    synonyms=("kmer", "RCKmer", "reverse complement", "NAC", "DNC", "TNC", "DNA", "RNA", "encode"),
+    synonyms=("kmer", "RCKmer", "reverse complement", "NAC", "DNC", "TNC", "feature extraction"),
     method="Sequences were encoded as frequencies of {k}-mers, counted on {strands}.",
     accepts=("dna", "rna"),
     needs=("context",),

@@ -5,7 +5,7 @@ import numpy as np
 from genomix_desktop.api import Array
 
 from ..alphabets import Alphabet
-from ..counting import Tape, shares
+from ..counting import SequenceBuffer, frequencies
 from ..encoder import SequenceEncoder
 from .correlation import products, pseudo_composition, squared_differences
 
@@ -48,10 +48,10 @@ class PseudoAminoAcids(SequenceEncoder):
         lags = range(1, self.max_lag + 1)
         return [*_SCALES, *(f"{term}.lag{lag}" for lag in lags for term in _TERMS[self.descriptor])]
 
-    def reach(self) -> int:
+    def max_offset(self) -> int:
         return self.max_lag
 
-    def encode(self, tape: Tape) -> Array:
+    def encode(self, buffer: SequenceBuffer) -> Array:
         tables, lags = _TABLES[self.descriptor], range(1, self.max_lag + 1)
-        order_terms = np.hstack([tape.mean(_ACIDS, (0, lag), tables) for lag in lags])
-        return pseudo_composition(shares(tape.count(_ACIDS, (0,))), order_terms, self.weight)
+        order_terms = np.hstack([buffer.mean(_ACIDS, (0, lag), tables) for lag in lags])
+        return pseudo_composition(frequencies(buffer.count(_ACIDS, (0,))), order_terms, self.weight)

@@ -5,7 +5,7 @@ import numpy as np
 from genomix_desktop.api import Array
 
 from ..alphabets import BASES
-from ..counting import Tape, shares
+from ..counting import SequenceBuffer, frequencies
 from ..encoder import SequenceEncoder
 from .correlation import products, pseudo_composition, squared_differences
 
@@ -41,21 +41,21 @@ class DinucleotideProperties(SequenceEncoder):
             return [f"{name}.lag{lag}" for name in PROPERTIES for lag in lags]
         return [*BASES.words(2), *(f"theta.lag{lag}" for lag in lags)]
 
-    def reach(self) -> int:
+    def max_offset(self) -> int:
         return self.max_lag + 1
 
-    def encode(self, tape: Tape) -> Array:
-        steps = shares(tape.count(BASES, (0, 1)))
+    def encode(self, buffer: SequenceBuffer) -> Array:
+        steps = frequencies(buffer.count(BASES, (0, 1)))
         windows = [(0, 1, lag, lag + 1) for lag in range(1, self.max_lag + 1)]
         if self.descriptor == "DAC":
             mean = steps @ _VALUES.T
-            by_lag = [_autocovariance(tape, window, mean) for window in windows]
+            by_lag = [_autocovariance(buffer, window, mean) for window in windows]
             return np.stack(by_lag, axis=2).reshape(len(steps), -1)
-        order_terms = np.hstack([tape.mean(BASES, window, _DIFFERENCES) for window in windows])
+        order_terms = np.hstack([buffer.mean(BASES, window, _DIFFERENCES) for window in windows])
         return pseudo_composition(steps, order_terms, self.weight)
 
 
-def _autocovariance(tape: Tape, window: tuple[int, ...], mean: Array) -> Array:
+def _autocovariance(buffer: SequenceBuffer, window: tuple[int, ...], mean: Array) -> Array:
     """The mean of (a - m)(b - m) = ab - m(a + b) + m², over the pairs of steps a and b."""
-    product, total, one = np.hsplit(tape.mean(BASES, window, _MOMENTS), 3)
+    product, total, one = np.hsplit(buffer.mean(BASES, window, _MOMENTS), 3)
     return np.asarray(product - mean * total + mean**2 * one)

@@ -17,7 +17,7 @@ def _max_lag() -> Any:
 def _weight(**when: tuple[Value, ...]) -> Any:
     return param(
         0.05,
-        "Weight of order",
+        "Weight of sequence order (w)",
         "How much the order of the letters counts beside their composition.",
         gt=0,
         le=1,
@@ -66,7 +66,7 @@ PSEUDO_COMPOSITION = Encoder(
     describe="genomix_encoders.report:describe",
     params=PseudoAminoAcidParams,
     icon="sine-wave",
-    synonyms=("PAAC", "APAAC", "PseAAC", "amphiphilic", "Chou", "protein", "encode"),
+    synonyms=("PAAC", "APAAC", "PseAAC", "amphiphilic", "Chou", "feature extraction"),
     method="Proteins were encoded as pseudo amino acid composition "
     "({descriptor}, λ = {max_lag}, weight {weight}).",
     citations=(
@@ -96,7 +96,7 @@ DINUCLEOTIDE_PROPERTIES = Encoder(
     describe="genomix_encoders.report:describe",
     params=DinucleotideParams,
     icon="sine-wave",
-    synonyms=("PseDNC", "pseudo dinucleotide", "DAC", "autocovariance", "DNA", "RNA", "encode"),
+    synonyms=("PseDNC", "pseudo dinucleotide", "DAC", "autocovariance", "feature extraction"),
     method="Sequences were encoded from six structural properties of their dinucleotides "
     "({descriptor}, lags 1 to {max_lag}).",
     citations=(

@@ -6,7 +6,7 @@ from genomix_desktop.api import Citation, Encoder, Params, Range, param
 class GapParams(Params):
     max_gap: int = param(
         5,
-        "Largest gap",
+        "Largest gap (k)",
         "Pairs are counted with 0, 1, 2… up to this many letters between them.",
         ge=0,
         le=59,
@@ -34,11 +34,11 @@ CKSAAP = Encoder(
     title="CKSAAP",
     help="Describes each protein by how often each pair of amino acids occurs, side by side or "
     "a few residues apart.",
-    code="genomix_encoders.spaced_pairs.model:Cksaap",
+    code="genomix_encoders.spaced_pairs.model:SpacedPairs",
     describe="genomix_encoders.report:describe",
     params=CksaapParams,
     icon="arrow-expand-horizontal",
-    synonyms=("CKSAAGP", "k-spaced amino acid pairs", "gapped pairs", "protein", "encode"),
+    synonyms=("CKSAAGP", "k-spaced amino acid pairs", "gapped dipeptides", "feature extraction"),
     method="Proteins were encoded as the composition of k-spaced pairs of {pairs_of} "
     "(gaps 0 to {max_gap}).",
     citations=(
@@ -59,11 +59,11 @@ CKSNAP = Encoder(
     title="CKSNAP",
     help="Describes each DNA or RNA sequence by how often each pair of bases occurs, side by side "
     "or a few bases apart.",
-    code="genomix_encoders.spaced_pairs.model:Cksnap",
+    code="genomix_encoders.spaced_pairs.model:SpacedPairs",
     describe="genomix_encoders.report:describe",
     params=GapParams,
     icon="arrow-expand-horizontal",
-    synonyms=("k-spaced nucleic acid pairs", "gapped pairs", "DNA", "RNA", "encode"),
+    synonyms=("k-spaced nucleic acid pairs", "gapped dinucleotides", "feature extraction"),
     method="Sequences were encoded as the composition of k-spaced nucleotide pairs "
     "(gaps 0 to {max_gap}).",
     accepts=("dna", "rna"),
