@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings  # noqa: E402
 from genomix_desktop.engine.session import Session  # noqa: E402
 from genomix_desktop.engine.store import Store  # noqa: E402
 from genomix_desktop.stats.structure import test as structure  # noqa: E402
-from genomix_fetch.web import STAND_IN  # noqa: E402
+from genomix_fetch.web import MOCK_VARIABLE  # noqa: E402
 from tests import support  # noqa: E402
 from tests.plugins.fetch.server import serving  # noqa: E402
 
@@ -30,7 +30,7 @@ settings.load_profile("seeded")
 def services():
     """Stands in for every public service, here and in every process that a test starts."""
     with serving() as server, pytest.MonkeyPatch.context() as patch:
-        patch.setenv(STAND_IN, server.address)
+        patch.setenv(MOCK_VARIABLE, server.address)
         patch.delenv("NCBI_API_KEY", raising=False)
         yield server
 

@@ -1,4 +1,4 @@
-"""From the names that a user pasted to genes, with an account of every name."""
+"""From the names that a user pasted to genes, with an outcome for every name."""
 
 import re
 from collections import defaultdict

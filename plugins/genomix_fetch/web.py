@@ -1,4 +1,4 @@
-"""The one HTTP client: it keeps to a service's pace, tries again, and takes only whole answers."""
+"""The one HTTP client: it obeys rate limits, retries, and accepts only complete responses."""
 
 import email.utils
 import math
@@ -24,8 +24,8 @@ from genomix_desktop.api import Context, UserError, duration
 
 T = TypeVar("T")
 
-STAND_IN = "GENOMIX_SERVICES"
-"""If this variable holds an address, every request goes there, under `/<the service's host>/`."""
+MOCK_VARIABLE = "GENOMIX_SERVICES"
+"""If it holds a mock server's address, every request goes there, under `/<the service's host>/`."""
 APPLICATION = "genomix-desktop"
 TRIES = 5
 FIRST_PAUSE = 1.0
@@ -43,12 +43,12 @@ _CHECK_PROXY = "Check the proxy's settings, in HTTPS_PROXY, ALL_PROXY or the sys
 class Service:
     name: str
     host: str
-    gap: float
+    interval: float
     """Seconds from one request to the next."""
-    patience: float = 60
-    """Seconds for which it may be silent."""
-    passing: tuple[int, ...] = ()
-    """Statuses that are refusals elsewhere, and worth another try here."""
+    timeout: float = 60
+    """Seconds to wait for the next bytes of a response."""
+    transient: tuple[int, ...] = ()
+    """Status codes that are final elsewhere, but worth a retry with this service."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ class NotFound(UserError):
     """Status 404, which some services use for an empty answer."""
 
 
-class _Again(Exception):
-    """A failure that may pass: what happened, what to do if it lasts, and the pause asked for."""
+class _Retry(Exception):
+    """A failure worth a retry: what happened, what to do if it lasts, and the pause asked for."""
 
     def __init__(self, what: str, advice: str = "Run again later.", pause: float = 0) -> None:
         self.what, self.advice, self.pause = what, advice, pause
@@ -75,13 +75,13 @@ class _Again(Exception):
 @contextmanager
 def open_web(context: Context) -> Iterator["Web"]:
     """Downloads last until the block ends."""
-    stand_in = os.environ.get(STAND_IN, "")
+    mock = os.environ.get(MOCK_VARIABLE, "")
     # Without compression on the way, a body's length can be checked and shown.
     headers = {"User-Agent": APPLICATION, "Accept-Encoding": "identity"}
     # The system's store holds an institution's own certificates; httpx's default list does not.
     trusted = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        client = httpx.Client(headers=headers, verify=trusted, trust_env=not stand_in)
+        client = httpx.Client(headers=headers, verify=trusted, trust_env=not mock)
     except (ValueError, httpx.InvalidURL):
         raise UserError(
             "A proxy setting cannot be used. A proxy's address starts with http://, https://, "
@@ -91,26 +91,26 @@ def open_web(context: Context) -> Iterator["Web"]:
         client,
         tempfile.TemporaryDirectory(prefix="genomix-", ignore_cleanup_errors=True) as folder,
     ):
-        yield Web(client, context, Path(folder), stand_in)
+        yield Web(client, context, Path(folder), mock)
 
 
 class Web:
-    def __init__(self, client: httpx.Client, context: Context, folder: Path, stand_in: str) -> None:
+    def __init__(self, client: httpx.Client, context: Context, folder: Path, mock: str) -> None:
         self.context, self.folder = context, folder
-        self._client, self._stand_in = client, stand_in
+        self._client, self._mock = client, mock
         self._free_at: dict[Service, float] = {}
-        self._share, self._doing = 0.0, ""
+        self._fraction, self._text = 0.0, ""
 
-    def batches(self, items: Sequence[T], size: int, doing: str) -> Iterator[Sequence[T]]:
+    def batches(self, items: Sequence[T], size: int, text: str) -> Iterator[Sequence[T]]:
         for first in range(0, len(items), size):
-            self.show(f"{doing}, {first:,} of {len(items):,}", first / len(items))
+            self.show(f"{text}, {first:,} of {len(items):,}", first / len(items))
             yield items[first : first + size]
 
-    def show(self, doing: str, share: float = 0) -> None:
-        self._share, self._doing = share, doing
-        self.context.progress(share, 1, doing)
+    def show(self, text: str, fraction: float = 0) -> None:
+        self._fraction, self._text = fraction, text
+        self.context.progress(fraction, 1, text)
 
-    def ask(
+    def request(
         self,
         service: Service,
         path: str,
@@ -122,14 +122,14 @@ class Web:
 
         `read` raises `ValueError` if the body is cut off, or is an error sent with status 200.
         """
-        base = f"{self._stand_in}/{service.host}" if self._stand_in else f"https://{service.host}"
+        base = f"{self._mock}/{service.host}" if self._mock else f"https://{service.host}"
         method = "POST" if {"data", "json"} & set(request) else "GET"
-        timeout = httpx.Timeout(service.patience, connect=CONNECT_SECONDS)
+        timeout = httpx.Timeout(service.timeout, connect=CONNECT_SECONDS)
         built = self._client.build_request(method, base + path, timeout=timeout, **request)
         for attempt in range(1, TRIES + 1):
             try:
-                return _understood(read, self._download(service, built, self.folder / save_as))
-            except _Again as failure:
+                return _parsed(read, self._download(service, built, self.folder / save_as))
+            except _Retry as failure:
                 what, pause = failure.what, max(failure.pause, FIRST_PAUSE * 2 ** (attempt - 1))
                 advice = failure.advice
             if pause > LONGEST_PAUSE:
@@ -137,6 +137,30 @@ class Web:
             if attempt < TRIES:
                 self._wait(pause, f"{service.name} {what}; trying again in {duration(pause)}")
         raise UserError(f"{service.name} {what}, in {TRIES} tries. {advice}")
+
+    def pages(
+        self,
+        service: Service,
+        path: str,
+        read: Callable[[Reply], tuple[list[T], str, int]],
+        cursor_name: str,
+        params: dict[str, str],
+        **request: Any,
+    ) -> list[T]:
+        """The items of all pages. `read` gives a page's items, the next cursor and the total."""
+        items, seen = list[T](), set[str]()
+        while True:
+            page, cursor, total = self.request(service, path, read, params=params, **request)
+            items += page
+            if not cursor and len(items) >= total:
+                return items
+            if not cursor or cursor in seen:
+                raise UserError(
+                    f"{service.name}'s pages of results do not add up to the whole. "
+                    "Run again later."
+                )
+            seen.add(cursor)
+            params = params | {cursor_name: cursor}
 
     def _download(self, service: Service, request: httpx.Request, file: Path) -> Reply:
         try:
@@ -146,12 +170,12 @@ class Web:
             finally:
                 response.close()
         except (httpx.RequestError, socksio.ProtocolError) as error:
-            proxy = "" if self._stand_in else _proxy_for(request.url)
+            proxy = "" if self._mock else _proxy_for(request.url)
             raise _explained(error, service, proxy) from None
         status = response.status_code
-        if status in (429, *service.passing) or (status >= 500 and status != 501):
+        if status in (429, *service.transient) or (status >= 500 and status != 501):
             what = "is busy" if status in (429, 503) else f"failed (error {status})"
-            raise _Again(what, pause=_seconds(response.headers.get("Retry-After", "")))
+            raise _Retry(what, pause=_seconds(response.headers.get("Retry-After", "")))
         if status != 200:
             kind = NotFound if status == 404 else UserError
             raise kind(
@@ -164,8 +188,8 @@ class Web:
         """Follows a redirection only within the service."""
         home = (request.url.scheme, request.url.netloc)
         for _ in range(TRIES):
-            self._wait(self._free_at.get(service, 0) - time.monotonic(), self._doing)
-            self._free_at[service] = time.monotonic() + service.gap
+            self._wait(self._free_at.get(service, 0) - time.monotonic(), self._text)
+            self._free_at[service] = time.monotonic() + service.interval
             response = self._client.send(request, stream=True)
             if response.next_request is None:
                 return response
@@ -192,13 +216,13 @@ class Web:
                     )
                 self.context.check()
                 if done > 1e6:
-                    share = self._share or (done / total if total else 0)
-                    self.context.progress(share, 1, f"{self._doing}, {done / 1e6:.0f} MB")
+                    fraction = self._fraction or (done / total if total else 0)
+                    self.context.progress(fraction, 1, f"{self._text}, {done / 1e6:.0f} MB")
 
     def _wait(self, seconds: float, why: str) -> None:
         slices = math.ceil(seconds / 0.2)
         for _ in range(slices):
-            self.context.progress(self._share, 1, why)
+            self.context.progress(self._fraction, 1, why)
             time.sleep(seconds / slices)
 
 
@@ -209,7 +233,7 @@ def _proxy_for(url: httpx.URL) -> str:
     return address.rpartition("@")[2].rpartition("://")[2].rstrip("/")
 
 
-def _explained(error: Exception, service: Service, proxy: str) -> UserError | _Again:
+def _explained(error: Exception, service: Service, proxy: str) -> UserError | _Retry:
     """Why a request got no whole answer. httpx has one error for all that stops a connection."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLError):
@@ -231,27 +255,27 @@ def _explained(error: Exception, service: Service, proxy: str) -> UserError | _A
         way = f" through the proxy {proxy}" if proxy else ""
         if isinstance(cause, ssl.SSLError) and isinstance(error, httpx.ConnectError):
             advice = "A firewall or a login page may be in the way."
-            return _Again(f"could not be reached securely{way} ({cause.reason})", advice)
-        return _Again(f"could not be reached{way}", _CHECK_PROXY if proxy else _CHECK_CONNECTION)
+            return _Retry(f"could not be reached securely{way} ({cause.reason})", advice)
+        return _Retry(f"could not be reached{way}", _CHECK_PROXY if proxy else _CHECK_CONNECTION)
     if isinstance(error, httpx.TimeoutException):
-        return _Again("did not answer in time", _CHECK_CONNECTION)
-    return _Again("broke off its answer", _CHECK_CONNECTION)
+        return _Retry("did not answer in time", _CHECK_CONNECTION)
+    return _Retry("broke off its answer", _CHECK_CONNECTION)
 
 
-def _understood(read: Callable[[Reply], T], reply: Reply) -> T:
+def _parsed(read: Callable[[Reply], T], reply: Reply) -> T:
     try:
         return read(reply)
     except _UNREADABLE:
         with reply.file.open("rb") as file:
             is_page = _WEB_PAGE.match(file.read(2**20))
         if is_page:
-            raise _Again(
+            raise _Retry(
                 "sent a web page instead of the data",
                 "That can be a check for robots, a notice of maintenance or your network's login "
                 "page. Log in or run again later, or download the files in a browser and use "
                 "Load data.",
             ) from None
-        raise _Again(f"sent an error or half an answer{_quoted(reply.file)}") from None
+        raise _Retry(f"sent an error or half an answer{_quoted(reply.file)}") from None
 
 
 def _quoted(file: Path) -> str:

@@ -32,8 +32,8 @@ from genomix_desktop.io import (
 from genomix_desktop.learning import data_of
 from genomix_desktop.plots import bar_chart
 
-from ..dated import dated
 from ..organisms import ENSEMBL_NAMES
+from ..provenance import dated
 from ..services import ensembl
 from ..web import open_web
 from .spec import EnsemblParams
@@ -62,21 +62,21 @@ def place(params: Params, step: Step, context: Context) -> Result:
     if changing := [s.title for s in step.source.walk() if isinstance(s.spec, Estimator)]:
         # Folds and Predict go back no further than this node.
         raise UserError(f"Put {step.title} before {changing[0]}, right after the data is loaded.")
-    data, giver = data_of(step.source, context), step.inputs["genes"][0]
+    data, table = data_of(step.source, context), step.inputs["genes"][0]
     if not len(data):
         raise UserError(f"The wires are crossed: {step.source.title} belongs on the port “genes”.")
     if data.kind in SEQUENCES:
         raise UserError(f"{step.title} places the features of a table, and these are sequences.")
-    genes = data_of(giver, context).features
+    genes = data_of(table, context).features
     if "chromosome" not in genes:
-        raise UserError(f"{giver.title} knows no chromosomes. Wire Ensembl genes into “genes”.")
+        raise UserError(f"{table.title} knows no chromosomes. Wire Ensembl genes into “genes”.")
     lacking = {name: pd.Series(dtype="str") for name in ANNOTATION_COLUMNS if name not in genes}
     part, reading = Part("", data.values, data.samples, data.features, data.kind), Reading(context)
-    features = annotate(part, genes.assign(**lacking), giver.title, reading).features
+    features = annotate(part, genes.assign(**lacking), table.title, reading).features
     placed = int(features["chromosome"].notna().sum()) if "chromosome" in features else 0
     if not placed:
         raise UserError(
-            f"None of the features ({listing(features.index, 3)}) is in {giver.title}. Check the "
+            f"None of the features ({listing(features.index, 3)}) is in {table.title}. Check the "
             "organism; the ids must be Ensembl or Entrez gene ids, or gene symbols."
         )
     return Result(

@@ -2,8 +2,8 @@ from typing import Literal
 
 from genomix_desktop.api import DATA, Node, Params, Port, param
 
-from ..common import FetchMark, mark
 from ..organisms import Organism
+from ..provenance import DownloadId, download_id
 
 
 class EnsemblParams(Params):
@@ -14,7 +14,7 @@ class EnsemblParams(Params):
         "GRCh37 (hg19) suits older data, whose ids may since have been retired.",
         when={"organism": ("human",)},
     )
-    mark: FetchMark = mark()
+    mark: DownloadId = download_id()
 
 
 ENSEMBL_GENES = Node(
@@ -40,7 +40,7 @@ ANNOTATE = Node(
     code="genomix_fetch.annotation.node:place",
     category="Data",
     icon="map-marker-outline",
-    synonyms=("annotation", "ensembl", "chromosome", "gene symbols", "coordinates"),
+    synonyms=("annotation", "ensembl", "chromosome", "ID mapping", "coordinates"),
     method="Features were placed on the genome by their ids or symbols.",
     inputs=(DATA, Port("genes", ("data",))),
     gives="data",

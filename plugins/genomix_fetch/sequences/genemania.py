@@ -10,23 +10,23 @@ import pandas as pd
 from genomix_desktop.api import Context, UserError, listing
 from genomix_desktop.io import Source
 
-from ..widening import Partners
+from ..neighbours import Partners
 
 _NETWORK = ["Gene_A", "Gene_B", "Weight"]
 _NAMES = ["Preferred_Name", "Name", "Source"]
 
 
 class GeneMania:
-    """The files are told apart by their titles. A pair's weights in several networks add up."""
+    """The files are told apart by their headers. A pair's weights in several networks add up."""
 
     def __init__(self, paths: Sequence[str], context: Context) -> None:
         self._networks: list[Source] = []
         tables: list[pd.DataFrame] = []
         for source in (Source(Path(path), context) for path in paths):
-            titles = source.first_lines(1)[0].split()
-            if titles == _NETWORK:
+            header = source.first_lines(1)[0].split()
+            if header == _NETWORK:
                 self._networks.append(source)
-            elif titles == _NAMES:
+            elif header == _NAMES:
                 tables += _blocks(source, _NAMES)
             else:
                 raise UserError(
@@ -63,20 +63,20 @@ class GeneMania:
         return {s: Partners(self._symbols.get(id, s), scores[id]) for s, id in ids.items()}
 
 
-def _blocks(source: Source, titles: list[str]) -> Iterator[pd.DataFrame]:
+def _blocks(source: Source, header: list[str]) -> Iterator[pd.DataFrame]:
     """A piece at a time: the combined human network has millions of lines."""
     for number, text in enumerate(source.blocks()):
         try:
             yield pd.read_csv(
                 io.StringIO(text),
                 sep="\t",
-                names=titles,
+                names=header,
                 skiprows=int(number == 0),
-                dtype={title: float if title == "Weight" else object for title in titles},
+                dtype={column: float if column == "Weight" else object for column in header},
                 na_filter=False,
                 quoting=csv.QUOTE_NONE,
             )
         except ValueError:
             raise UserError(
-                f"{source.name} has a line that is not {listing(titles)}. Download it again."
+                f"{source.name} has a line that is not {listing(header)}. Download it again."
             ) from None

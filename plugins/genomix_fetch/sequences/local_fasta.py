@@ -1,11 +1,11 @@
 """A FASTA file as a catalogue of genes, for work without a network."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-from genomix_desktop.api import Kind, UserError
-from genomix_desktop.io import Reading, Source, format_of, in_one_alphabet, read_fasta
+from genomix_desktop.api import Context, UserError
+from genomix_desktop.io import Source, format_of, read_fasta
 
 from ..names import SequenceRecord
 
@@ -13,12 +13,12 @@ _NCBI = re.compile(r"(\S+) \[organism=")
 _PREDICTED = re.compile(r"tr\||X[MPR]_")
 
 
-def read_catalogue(path: str, reading: Reading) -> list[SequenceRecord]:
+def read_catalogue(path: str, context: Context) -> list[SequenceRecord]:
     """A gene is named by its header's `GN=`, `[gene=…]` or `gene_symbol:`, as NCBI Datasets and
     GENCODE name it, or else by the id."""
     if not path:
         raise UserError("Choose the FASTA file to pick the genes from.")
-    source = Source(Path(path), reading.context)
+    source = Source(Path(path), context)
     if format_of(source) != "fasta":
         raise UserError(f"{source.name} is no FASTA file. Choose one, such as UniProt's proteome.")
     read = read_fasta(source)
@@ -27,10 +27,10 @@ def read_catalogue(path: str, reading: Reading) -> list[SequenceRecord]:
     return [
         SequenceRecord(
             tag or _symbol(id, description),
-            id.split("|")[id.startswith(("sp|", "tr|"))],
+            id.split("|")[1 if id.startswith(("sp|", "tr|")) else 0],
             text,
             description=description.partition(" OS=")[0],
-            tier=int(bool(_PREDICTED.match(id))),
+            tier=1 if _PREDICTED.match(id) else 0,
         )
         for id, text, tag, description in zip(read.ids, read.texts, tags, descriptions, strict=True)
     ]
@@ -47,11 +47,3 @@ def _symbol(id: str, description: str) -> str:
     if id.startswith("ENS") and len(fields) >= 8:
         return fields[6 if re.match(r"ENS[A-Z]*P\d", id) else 5]
     return id
-
-
-def spelled(
-    records: Sequence[SequenceRecord], path: str, reading: Reading
-) -> tuple[list[str], Kind]:
-    """The picked sequences in one alphabet, and which it is."""
-    texts, ids = [r.sequence for r in records], [r.accession for r in records]
-    return in_one_alphabet(texts, ids, [Path(path).name] * len(records), reading)

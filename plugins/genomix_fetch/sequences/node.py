@@ -9,17 +9,18 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Context, Dataset, Kind, Result, Step, UserError, listing
-from genomix_desktop.io import Reading, clean_sequence
+from genomix_desktop.io import Reading, clean_sequence, in_one_alphabet
 from genomix_desktop.plots import overview
 
-from ..dated import dated
 from ..names import Catalogue, look_up, split_names
+from ..neighbours import Expansion, Gene, Link, Network, expand
 from ..organisms import TAXA
+from ..provenance import dated
 from ..services import ncbi, string_db, uniprot
 from ..web import open_web
-from ..widening import Gathered, Gene, Link, Network, gather
-from . import account, local_fasta
 from .genemania import GeneMania
+from .local_fasta import read_catalogue
+from .report import with_name_report
 from .spec import FetchParams, GeneList, PickParams
 
 LABEL, ORIGIN = "list", "origin"
@@ -36,7 +37,7 @@ def fetch(params: FetchParams, step: Step, context: Context) -> Result:
         if params.widen == "STRING":
             limits = (params.neighbours, params.confidence, params.interactions)
             network = partial(string_db.partners, web, taxon, *limits)
-        found = _gather(params, listed, catalogue, network, source, params.synonyms)
+        found = _expand(params, listed, catalogue, network, source, params.synonyms)
     texts = [
         clean_sequence(g.record.sequence, f"{source}: {name}") for name, g in found.genes.items()
     ]
@@ -46,11 +47,13 @@ def fetch(params: FetchParams, step: Step, context: Context) -> Result:
 
 def pick(params: PickParams, step: Step, context: Context) -> Result:
     listed, reading, source = _listed(params.lists), Reading(context), Path(params.fasta).name
-    records = local_fasta.read_catalogue(params.fasta, reading)
+    records = read_catalogue(params.fasta, context)
     network = _local_network(params, context)
-    found = _gather(params, listed, lambda names: records, network, source, False)
+    found = _expand(params, listed, lambda names: records, network, source, False)
     picked = [gene.record for gene in found.genes.values()]
-    result = _result(params, found, *local_fasta.spelled(picked, params.fasta, reading), source)
+    texts, ids = [r.sequence for r in picked], [r.accession for r in picked]
+    texts, kind = in_one_alphabet(texts, ids, [source] * len(picked), reading)
+    result = _result(params, found, texts, kind, source)
     return replace(result, notes=(*result.notes, *reading.notes))
 
 
@@ -69,16 +72,16 @@ def _local_network(params: FetchParams | PickParams, context: Context) -> Networ
     return GeneMania(params.genemania, context) if params.widen == "GeneMANIA" else None
 
 
-def _gather(
+def _expand(
     params: FetchParams | PickParams,
     listed: Sequence[Link],
     catalogue: Catalogue,
     network: Network | None,
     source: str,
     synonyms: bool,
-) -> Gathered:
+) -> Expansion:
     find = partial(look_up, catalogue=catalogue, use_synonyms=synonyms)
-    found = gather(listed, find, network, params.degrees, params.neighbours)
+    found = expand(listed, find, network, params.degrees, params.neighbours)
     if not found.genes:
         raise UserError(
             f"{source} gave a sequence for none of the names ({listing(found.matches)}). Use "
@@ -88,16 +91,16 @@ def _gather(
 
 
 def _result(
-    params: FetchParams | PickParams, found: Gathered, texts: list[str], kind: Kind, source: str
+    params: FetchParams | PickParams, found: Expansion, texts: list[str], kind: Kind, source: str
 ) -> Result:
     widened = params.widen != "no"
     samples = _samples(list(found.genes.values()), widened)
     values, features = np.array(texts, object).reshape(-1, 1), pd.DataFrame(index=["sequence"])
     label = LABEL if len({link.list for link in found.links}) > 1 else None
     # A neighbour has its class only through its origin, so the two always share a fold.
-    data = Dataset(values, samples, features, kind, label, ORIGIN if widened else None)
+    data = Dataset(values, samples, features, kind, label, group=ORIGIN if widened else None)
     network = params.widen if widened else ""
-    return account.added(overview(data), found, source, network)
+    return with_name_report(overview(data), found, source, network)
 
 
 def _samples(genes: Sequence[Gene], widened: bool) -> pd.DataFrame:

@@ -4,12 +4,12 @@ from pydantic import AfterValidator
 
 from genomix_desktop.api import Node, Params, Stored, count, param
 
-from ..common import FetchMark, mark
 from ..names import split_names
 from ..organisms import Organism
+from ..provenance import DownloadId, download_id
 
 _WIDENED = {"widen": ("STRING", "GeneMANIA")}
-_SYNONYMS = ("gene list", "symbols", "widen", "neighbours", "network", "genemania")
+_SYNONYMS = ("gene list", "symbols", "network expansion", "neighbours", "neighbors", "genemania")
 _DEPARTURES = (
     "The ensemble paper widened its lists with GeneMANIA's web tool, which ranks genes against a "
     "whole list. Here each gene brings its own strongest partners, so the genes will differ."
@@ -60,13 +60,15 @@ class FetchParams(Params):
     )
     organism: Organism = param("human", "Organism", "Whose genes these are.")
     widen: Literal["no", "STRING", "GeneMANIA"] = param(
-        "no", "Widen the lists", "Add neighbours from STRING, or from GeneMANIA's network files."
+        "no",
+        "Widen the lists (network expansion)",
+        "Add neighbours from STRING, or from GeneMANIA's network files.",
     )
     degrees: int = _degrees()
     neighbours: int = _neighbours()
     confidence: float = param(
         0.7,
-        "Least confidence",
+        "Least confidence (combined score)",
         "STRING calls 0.4 medium, 0.7 high and 0.9 highest.",
         ge=0,
         le=1,
@@ -86,7 +88,7 @@ class FetchParams(Params):
         "Read a synonym of exactly one gene as that gene. It is listed either way.",
         advanced=True,
     )
-    mark: FetchMark = mark()
+    mark: DownloadId = download_id()
 
     @property
     def assembly(self) -> str:
@@ -111,7 +113,9 @@ class PickParams(Params):
         editor="file",
     )
     widen: Literal["no", "GeneMANIA"] = param(
-        "no", "Widen the lists", "Add neighbours from GeneMANIA's network files."
+        "no",
+        "Widen the lists (network expansion)",
+        "Add neighbours from GeneMANIA's network files.",
     )
     degrees: int = _degrees()
     neighbours: int = _neighbours()
@@ -127,7 +131,7 @@ def _widening(params: FetchParams | PickParams) -> str:
     network = "GeneMANIA's networks"
     if isinstance(params, FetchParams) and params.widen == "STRING":
         network = "STRING 12.0 ({interactions} interactions of confidence {confidence} or more)"
-    again = ", and then by theirs" * (params.degrees == 2)
+    again = ", and then by theirs" if params.degrees == 2 else ""
     partners = count(params.neighbours, "strongest partner")
     return f"The lists were widened by each gene's {partners} in {network}{again}. "
 
@@ -157,7 +161,7 @@ FETCH_SEQUENCES = Node(
     params=FetchParams,
     category="Data",
     icon="cloud-download-outline",
-    synonyms=(*_SYNONYMS, "string", "download", "uniprot", "ncbi", "refseq", "proteins"),
+    synonyms=(*_SYNONYMS, "STRING", "PPI", "download", "uniprot", "ncbi", "refseq", "proteins"),
     departures=_DEPARTURES,
     method=_fetch_method,
     gives="data",

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from genomix_desktop.api import Context, Dataset, Result, Step, UserError, listing
-from genomix_desktop.io import Options, Reading, Source, read_dataset, read_series
+from genomix_desktop.api import Context, Result, Step, UserError, listing
+from genomix_desktop.io import Loaded, Source, read, read_series
 from genomix_desktop.plots import overview
 
-from ..dated import dated
+from ..provenance import dated
 from ..services import geo
 from ..web import Web, open_web
 from .spec import GeoParams
@@ -26,8 +26,6 @@ _GENE_COLUMNS = {
     "GeneType": "biotype",
     "EnsemblGeneID": "ensembl_gene_id",
 }
-_CHROMOSOMES = {"NC_012920": "MT"}
-"""The readers know the accessions of the other chromosomes."""
 _STRANDS = {"positive": "+", "plus": "+", "negative": "-", "minus": "-"}
 _ADVICE = re.compile(r"Choose one under Label.*|Set Keep together to .*")
 
@@ -36,17 +34,16 @@ def run(params: GeoParams, step: Step, context: Context) -> Result:
     if not params.accession:
         raise UserError("Enter the accession of a GEO series, such as GSE134056.")
     with open_web(context) as web:
-        data, reading, what = _download(params, web)
-    found = overview(data)
+        loaded, what = _download(params, web)
+    found = overview(loaded.data)
     # The label is no setting of this node, so that changing it needs no second download.
-    notes = [_ADVICE.sub("Add a Choose label node to change that.", n) for n in reading.notes]
+    notes = [_ADVICE.sub("Add a Choose label node to change that.", n) for n in loaded.notes]
     finding = f"{params.accession}, {what}: {found.finding}"
     result = replace(found, finding=finding, notes=(*notes, *found.notes), decided={"values": what})
-    result = dated(result, "GEO")
-    return replace(result, summary=result.summary.replace("GEO", params.accession))
+    return dated(result, "GEO", params.accession)
 
 
-def _download(params: GeoParams, web: Web) -> tuple[Dataset, Reading, str]:
+def _download(params: GeoParams, web: Web) -> tuple[Loaded, str]:
     series, sheets = params.accession, []
     names = _of_platform(geo.matrix_names(web, series), params)
     for name in names:
@@ -58,8 +55,7 @@ def _download(params: GeoParams, web: Web) -> tuple[Dataset, Reading, str]:
                     f"{series} was measured on {listing(map(_platform, names), 12)}, whose values "
                     "cannot be mixed. Enter one of them under Platform."
                 )
-            reading = Reading(web.context)
-            return read_dataset([file], reading), reading, "series matrix"
+            return read(file, context=web.context), "series matrix"
         sheets.append(described.samples)
     if params.values == "series_matrix":
         raise UserError(
@@ -68,19 +64,20 @@ def _download(params: GeoParams, web: Web) -> tuple[Dataset, Reading, str]:
         )
     sheet = pd.concat(sheets)
     organism, counts = _counts(web, series, sheet)
-    reading = Reading(web.context, Options(samples_in_rows=False, kind="counts"))
     sheet_file = web.folder / f"{series}_samples.tsv"
     sheet.to_csv(sheet_file, sep="\t", index_label="geo_accession")
     counts = _only_samples(counts, sheet.index) if params.platform else counts
     genes = geo.genes(web, organism)
+    annotation = _gene_table(genes) if genes else ""
+    layout = {"samples_in_rows": False, "kind": "counts"}
+    loaded = read(counts, samples=sheet_file, annotation=annotation, context=web.context, **layout)
     if genes is None:
-        reading.note(
+        loaded.notes.insert(
+            0,
             f"NCBI publishes no table of the genes of {organism} with its counts, so they have "
-            "only their Entrez ids. For symbols and places, add Ensembl genes and Annotate."
+            "only their Entrez ids. For symbols and places, add Ensembl genes and Annotate.",
         )
-    annotation = str(_gene_table(genes)) if genes else ""
-    data = read_dataset([counts], reading, str(sheet_file), annotation)
-    return data, reading, "NCBI's RNA-seq counts"
+    return loaded, "NCBI's RNA-seq counts"
 
 
 def _counts(web: Web, series: str, sheet: pd.DataFrame) -> tuple[str, Path]:
@@ -130,7 +127,7 @@ def _gene_table(file: Path) -> Path:
     genes = pd.read_csv(
         file,
         sep="\t",
-        usecols=lambda title: title in _GENE_COLUMNS,
+        usecols=lambda column: column in _GENE_COLUMNS,
         dtype=str,
         na_filter=False,
         quoting=csv.QUOTE_NONE,
@@ -139,8 +136,8 @@ def _gene_table(file: Path) -> Path:
     # A gene on both X and Y lists both places.
     for name in ("chromosome", "start", "end", "strand"):
         genes[name] = genes[name].str.partition(";")[0]
-    place = genes["chromosome"]
-    genes["chromosome"] = place.str.partition(".")[0].map(_CHROMOSOMES).fillna(place)
+    # The readers know the accessions of the other chromosomes.
+    genes.loc[genes["chromosome"].str.startswith("NC_012920"), "chromosome"] = "MT"
     genes["strand"] = genes["strand"].replace(_STRANDS)
     genes["biotype"] = genes["biotype"].str.replace("-", "_")
     genes.to_csv(file.with_suffix(""), sep="\t", index=False)

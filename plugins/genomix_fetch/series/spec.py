@@ -5,7 +5,7 @@ from pydantic import ValidationInfo, field_validator
 
 from genomix_desktop.api import Node, Params, param
 
-from ..common import FetchMark, mark
+from ..provenance import DownloadId, download_id
 
 _FORMS = {"accession": ("GSE", "GSE134056"), "platform": ("GPL", "GPL570")}
 
@@ -18,7 +18,7 @@ class GeoParams(Params):
         "Automatic takes the series matrix if it holds values, and else NCBI's raw counts.",
     )
     platform: str = param("", "Platform", "Such as GPL570, if the series has several.")
-    mark: FetchMark = mark()
+    mark: DownloadId = download_id()
 
     @field_validator(*_FORMS)
     @classmethod

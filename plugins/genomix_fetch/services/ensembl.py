@@ -6,8 +6,8 @@ from ..web import Reply, Service, Web
 
 RELEASE = 116
 """The release that the archive host holds. The main site has no BioMart of its own."""
-ENSEMBL = Service("Ensembl", "jun2026.archive.ensembl.org", gap=1.0, patience=300)
-GRCH37 = Service("Ensembl", "grch37.ensembl.org", gap=1.0, patience=300)
+ENSEMBL = Service("Ensembl", "jun2026.archive.ensembl.org", interval=1.0, timeout=300)
+GRCH37 = Service("Ensembl", "grch37.ensembl.org", interval=1.0, timeout=300)
 _COLUMNS = {
     "ensembl_gene_id": "gene_id",
     "external_gene_name": "symbol",
@@ -32,7 +32,7 @@ def gene_table(web: Web, service: Service, organism: str) -> Path:
     )
     web.show("downloading Ensembl's genes")
     # The archive refuses a POST.
-    rows = web.ask(service, "/biomart/martservice", _rows, params={"query": query})
+    rows = web.request(service, "/biomart/martservice", _rows, params={"query": query})
     file = web.folder / "Ensembl.tsv"
     file.write_text("\n".join(["\t".join(_COLUMNS.values()), *rows]), "utf-8")
     return file

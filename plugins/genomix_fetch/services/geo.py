@@ -9,7 +9,7 @@ from genomix_desktop.api import UserError
 
 from ..web import NotFound, Reply, Service, Web
 
-FILES = Service("GEO", "ftp.ncbi.nlm.nih.gov", gap=0.34, passing=(403,))
+FILES = Service("GEO", "ftp.ncbi.nlm.nih.gov", interval=0.34, transient=(403,))
 """GEO's other host, www.ncbi.nlm.nih.gov, answers programs with a check for robots."""
 HUMAN = "Homo sapiens"
 ASSEMBLIES = {HUMAN: "GRCh38.p13", "Mus musculus": "GRCm39"}
@@ -21,7 +21,7 @@ def matrix_names(web: Web, series: str) -> list[str]:
     """One file, or one for each platform."""
     web.show(f"looking up {series}")
     try:
-        names = web.ask(FILES, _folder(series), partial(_listed_matrices, series))
+        names = web.request(FILES, _folder(series), partial(_listed_matrices, series))
     except NotFound:
         names = []
     if not names:
@@ -36,7 +36,7 @@ def matrix(web: Web, series: str, name: str) -> Path:
 def counts(web: Web, series: str, organism: str) -> Path | None:
     """NCBI's raw counts, if it has counted this organism's samples of the series."""
     name = f"{series}_raw_counts_{ASSEMBLIES[organism]}_NCBI.tsv.gz"
-    return _if_published(web, f"{_COUNTS}/{_thousand(series)}/{name}")
+    return _if_published(web, f"{_COUNTS}/{_range_folder(series)}/{name}")
 
 
 def genes(web: Web, organism: str) -> Path | None:
@@ -49,7 +49,7 @@ def genes(web: Web, organism: str) -> Path | None:
 def _download(web: Web, path: str) -> Path:
     name = path.rpartition("/")[2]
     web.show(f"downloading {name}")
-    return web.ask(FILES, path, _whole_gzip, name)
+    return web.request(FILES, path, _whole_gzip, name)
 
 
 def _if_published(web: Web, path: str) -> Path | None:
@@ -59,12 +59,13 @@ def _if_published(web: Web, path: str) -> Path | None:
         return None
 
 
-def _thousand(series: str) -> str:
+def _range_folder(series: str) -> str:
+    """GEO keeps a thousand series in each folder."""
     return f"GSE{series[3:-3]}nnn"
 
 
 def _folder(series: str) -> str:
-    return f"/geo/series/{_thousand(series)}/{series}/matrix/"
+    return f"/geo/series/{_range_folder(series)}/{series}/matrix/"
 
 
 def _listed_matrices(series: str, reply: Reply) -> list[str]:

@@ -12,12 +12,10 @@ from typing import Any
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 from pydantic import BaseModel
 
-from genomix_desktop.api import UserError
-
 from ..names import SequenceRecord
 from ..web import Reply, Service, Web
 
-DATASETS = Service("NCBI", "api.ncbi.nlm.nih.gov", gap=0.25, patience=120)
+DATASETS = Service("NCBI", "api.ncbi.nlm.nih.gov", interval=0.25, timeout=120)
 KEY_VARIABLE = "NCBI_API_KEY"
 NAMES_A_QUERY, GENES_A_DOWNLOAD = 100, 50
 MOLECULES = {
@@ -70,7 +68,7 @@ def sequences(
     for ids in web.batches(list(genes), GENES_A_DOWNLOAD, "downloading from NCBI"):
         body = {"gene_ids": list(map(int, ids)), "include_annotation_type": [include]}
         read = partial(_read_package, member)
-        found = web.ask(DATASETS, "/datasets/v2/gene/download", read, json=body, headers=_key())
+        found = web.request(DATASETS, "/datasets/v2/gene/download", read, json=body, headers=_key())
         found = _on_one_assembly(found) if molecule == "NCBI_genes" else found
         for id, accession, sequence in found:
             if id in genes:
@@ -102,24 +100,16 @@ def _key() -> dict[str, str]:
 
 def _reports(web: Web, taxon: int, names: Sequence[str]) -> list[_Report]:
     path = f"/datasets/v2/gene/symbol/{','.join(names)}/taxon/{taxon}/dataset_report"
-    params, reports, tokens = {"page_size": "1000"}, list[_Report](), set[str]()
-    while True:
-        page = web.ask(DATASETS, path, _read_page, params=params, headers=_key())
-        reports += page.reports
-        if not page.next_page_token or page.next_page_token in tokens:
-            break
-        tokens.add(page.next_page_token)
-        params["page_token"] = page.next_page_token
-    if page.next_page_token or len(reports) < page.total_count:
-        raise UserError("NCBI's pages of results do not add up to the whole. Run again later.")
-    return reports
+    return web.pages(
+        DATASETS, path, _read_page, "page_token", {"page_size": "1000"}, headers=_key()
+    )
 
 
-def _read_page(reply: Reply) -> _Page:
+def _read_page(reply: Reply) -> tuple[list[_Report], str, int]:
     page = _Page.model_validate_json(reply.text)
     if page.error or page.message:
         raise ValueError("an error with status 200")
-    return page
+    return page.reports, page.next_page_token, page.total_count
 
 
 def _read_package(member: str, reply: Reply) -> list[tuple[str, str, str]]:

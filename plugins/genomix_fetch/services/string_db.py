@@ -5,11 +5,11 @@ from typing import TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
+from ..neighbours import Partners
 from ..web import APPLICATION, NotFound, Service, Web
-from ..widening import Partners
 
 # A fixed version, so that the same list gives the same neighbours next year.
-STRING = Service("STRING", "version-12-0.string-db.org", gap=1.0, patience=120)
+STRING = Service("STRING", "version-12-0.string-db.org", interval=1.0, timeout=120)
 NAMES_A_QUERY = 200
 
 Row = TypeVar("Row")
@@ -34,9 +34,7 @@ def partners(
     for batch in web.batches(symbols, NAMES_A_QUERY, "asking STRING"):
         proteins: dict[str, _Protein] = {}
         try:
-            rows = _ask(
-                web, "get_string_ids", TypeAdapter(list[_Protein]), batch, taxon, echo_query=1
-            )
+            rows = _post(web, "get_string_ids", _Protein, batch, taxon, echo_query=1)
         except NotFound:
             continue
         # The best match comes first, unless a later one has the very name.
@@ -46,8 +44,7 @@ def partners(
         if not scores:
             continue
         limits = {"limit": most, "required_score": round(1000 * confidence), "network_type": kind}
-        shape = TypeAdapter(list[_Interaction])
-        for pair in _ask(web, "interaction_partners", shape, list(scores), taxon, **limits):
+        for pair in _post(web, "interaction_partners", _Interaction, list(scores), taxon, **limits):
             scores.get(pair.stringId_A, {})[pair.preferredName_B] = pair.score
         for symbol in batch:
             if protein := proteins.get(symbol.upper()):
@@ -55,15 +52,9 @@ def partners(
     return found
 
 
-def _ask(
-    web: Web,
-    method: str,
-    shape: TypeAdapter[list[Row]],
-    names: Sequence[str],
-    taxon: int,
-    **more: object,
+def _post(
+    web: Web, method: str, row: type[Row], names: Sequence[str], taxon: int, **more: object
 ) -> list[Row]:
     form = {"identifiers": "\r".join(names), "species": taxon, "caller_identity": APPLICATION}
-    return web.ask(
-        STRING, f"/api/json/{method}", lambda r: shape.validate_json(r.text), data=form | more
-    )
+    parse = TypeAdapter(list[row]).validate_json  # type: ignore[valid-type]
+    return web.request(STRING, f"/api/json/{method}", lambda r: parse(r.text), data=form | more)

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 import httpx
 from pydantic import AliasPath, BaseModel, Field
 
-from genomix_desktop.api import UserError
-
 from ..names import SequenceRecord
 from ..web import Reply, Service, Web
 
-UNIPROT = Service("UniProt", "rest.uniprot.org", gap=0.25)
+UNIPROT = Service("UniProt", "rest.uniprot.org", interval=0.25)
 NAMES_A_QUERY = 80
 """It refuses more than 100 terms joined by OR."""
+_FIELDS = "accession,gene_names,protein_name,sequence"
 
 
 class _Value(BaseModel):
@@ -41,7 +40,9 @@ def proteins(web: Web, taxon: int, names: Sequence[str]) -> Iterator[SequenceRec
     """The search also matches synonyms. One entry can belong to several genes, as for histones."""
     for batch in web.batches(names, NAMES_A_QUERY, "asking UniProt"):
         terms = " OR ".join(f'gene_exact:"{name}"' for name in batch)
-        for entry in _search(web, f"({terms}) AND organism_id:{taxon} AND reviewed:true"):
+        query = f"({terms}) AND organism_id:{taxon} AND reviewed:true"
+        params = {"query": query, "format": "json", "fields": _FIELDS, "size": "500"}
+        for entry in web.pages(UNIPROT, "/uniprotkb/search", _read, "cursor", params):
             for gene in entry.genes:
                 if gene.geneName:
                     yield SequenceRecord(
@@ -53,25 +54,9 @@ def proteins(web: Web, taxon: int, names: Sequence[str]) -> Iterator[SequenceRec
                     )
 
 
-def _search(web: Web, query: str) -> list[_Entry]:
-    fields = "accession,gene_names,protein_name,sequence"
-    params = {"query": query, "format": "json", "fields": fields, "size": "500"}
-    entries, cursors = list[_Entry](), set[str]()
-    while True:
-        page, cursor, total = web.ask(UNIPROT, "/uniprotkb/search", _read, params=params)
-        entries += page.results
-        if not cursor or cursor in cursors:
-            break
-        cursors.add(cursor)
-        params["cursor"] = cursor
-    if cursor or len(entries) < total:
-        raise UserError("UniProt's pages of results do not add up to the whole. Run again later.")
-    return entries
-
-
-def _read(reply: Reply) -> tuple[_Page, str, int]:
+def _read(reply: Reply) -> tuple[list[_Entry], str, int]:
     """Of the link to the next page only the cursor is taken, so it cannot lead elsewhere."""
     link = httpx.Response(200, headers={"link": reply.headers.get("link", "")}).links.get("next")
     cursor = httpx.URL(link["url"]).params.get("cursor", "") if link else ""
     total = int(reply.headers.get("x-total-results", "0"))
-    return _Page.model_validate_json(reply.text), cursor, total
+    return _Page.model_validate_json(reply.text).results, cursor, total

@@ -64,7 +64,7 @@ def test_a_check_for_robots_is_named_whichever_request_meets_it(service, server)
             FETCHES[service]()
 
 
-def test_a_passing_refusal_by_geo_is_tried_again(server):
+def test_a_transient_refusal_by_geo_is_retried(server):
     first(server, Answer("<html>Forbidden</html>", 403))
     assert len(series("GSE12").data) == 12
 
@@ -100,7 +100,7 @@ def test_a_refusal_is_not_tried_again(status, server):
     assert len(server.requests) == 1
 
 
-def test_requests_keep_to_the_services_pace(server, clock):
+def test_requests_obey_the_services_rate_limit(server, clock):
     times = []
 
     def note(request, answer):
@@ -129,7 +129,7 @@ def test_missing_or_endless_pages_are_an_error(source, page, server):
 
 
 def test_a_silent_service_times_out(server, monkeypatch):
-    monkeypatch.setattr(uniprot, "UNIPROT", replace(uniprot.UNIPROT, patience=0.05))
+    monkeypatch.setattr(uniprot, "UNIPROT", replace(uniprot.UNIPROT, timeout=0.05))
     stall = threading.Event()
     server.fault = lambda request, answer: Answer(stall=stall)
     with pytest.raises(UserError, match="did not answer in time"):
@@ -141,7 +141,7 @@ def test_without_a_connection_the_message_says_so(monkeypatch):
     # Bound but not listening: the port is ours, and closed.
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        monkeypatch.setenv(web.STAND_IN, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setenv(web.MOCK_VARIABLE, f"http://127.0.0.1:{closed.getsockname()[1]}")
         with pytest.raises(UserError, match=r"could not be reached.*internet connection"):
             fetched("TP53")
 

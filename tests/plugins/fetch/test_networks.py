@@ -34,14 +34,14 @@ def institution(tmp_path, monkeypatch):
 
 @pytest.fixture
 def secure(institution, monkeypatch):
-    """UniProt on loopback. It is no stand-in, since requests to that pass by every proxy."""
+    """UniProt on loopback. It is not set as the mock server, whose requests use no proxy."""
     for name in list(os.environ):
         if name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     with serving(institution.issue_cert("127.0.0.1")) as server:
         host = f"127.0.0.1:{server.server_port}/rest.uniprot.org"
         monkeypatch.setattr(uniprot, "UNIPROT", replace(uniprot.UNIPROT, host=host))
-        monkeypatch.delenv(web.STAND_IN)
+        monkeypatch.delenv(web.MOCK_VARIABLE)
         yield server
 
 
@@ -75,7 +75,7 @@ def answering(reply):
 @with_own_store
 def test_a_certificate_in_the_systems_store_is_trusted(institution, monkeypatch):
     with serving(institution.issue_cert("127.0.0.1")) as server:
-        monkeypatch.setenv(web.STAND_IN, server.address)
+        monkeypatch.setenv(web.MOCK_VARIABLE, server.address)
         assert list(fetched("TP53").data.ids) == ["TP53"]
 
 
@@ -90,7 +90,7 @@ def test_a_certificate_in_the_systems_store_is_trusted(institution, monkeypatch)
 )
 def test_a_bad_certificate_is_named_at_once(issue, reason, institution, clock, monkeypatch):
     with serving(issue(institution)) as server:
-        monkeypatch.setenv(web.STAND_IN, server.address)
+        monkeypatch.setenv(web.MOCK_VARIABLE, server.address)
         with pytest.raises(UserError, match=f"not trust the certificate.*UniProt.*{reason}"):
             fetched("TP53")
         assert server.requests == [] and clock.now == 0
@@ -98,7 +98,7 @@ def test_a_bad_certificate_is_named_at_once(issue, reason, institution, clock, m
 
 def test_an_answer_without_encryption_is_named(monkeypatch):
     with answering(b"HTTP/1.1 403 Forbidden\r\n\r\n") as firewall:
-        monkeypatch.setenv(web.STAND_IN, f"https://127.0.0.1:{firewall.server_address[1]}")
+        monkeypatch.setenv(web.MOCK_VARIABLE, f"https://127.0.0.1:{firewall.server_address[1]}")
         with pytest.raises(UserError, match=r"could not be reached securely.*firewall"):
             fetched("TP53")
 

@@ -10,7 +10,7 @@ from genomix_desktop.export.methods import methods_text
 from genomix_desktop.learning.replay import Training
 from genomix_desktop.testing import origin, run
 from genomix_fetch.names import SequenceRecord, look_up, split_names
-from genomix_fetch.widening import Link, Partners, gather
+from genomix_fetch.neighbours import Link, Partners, expand
 from tests.plugins.fetch.fetching import column, fetched, lists, outcomes
 from tests.plugins.fetch.server import GENES, PAIRS, sequence
 from tests.support import context, load, node
@@ -241,7 +241,7 @@ def test_a_genes_degree_is_its_distance_from_the_list(pairs, seeds):
             names, lambda asked: [SequenceRecord(name, name, "M") for name in asked], True
         )
 
-    genes = gather([Link(str(seed), "a") for seed in seeds], find, network, 2, 50).genes
+    genes = expand([Link(str(seed), "a") for seed in seeds], find, network, 2, 50).genes
     rings = (near(near(seeds)), near(seeds), seeds)
     distance = {str(gene): 2 - place for place, ring in enumerate(rings) for gene in ring}
     assert {symbol: gene.links[0].degree for symbol, gene in genes.items()} == distance

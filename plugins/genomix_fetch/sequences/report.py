@@ -1,20 +1,21 @@
-"""What became of every name: nothing is dropped or read as another gene without a word."""
+"""What became of every name: none is dropped, or read as another gene, without a note."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from genomix_desktop.api import Result, Table, count, listing
 
 from ..names import NameMatch
-from ..widening import Gathered
+from ..neighbours import Expansion
 
-MOST_NAMED = 8
+_some = partial(listing, most=8)
 
 
-def added(result: Result, found: Gathered, source: str, network: str) -> Result:
+def with_name_report(result: Result, found: Expansion, source: str, network: str) -> Result:
     """The result, with a sentence, notes and tables on the names."""
     listed = {link.name: found.matches[link.name] for link in found.links if not link.degree}
     used = sum(match.record is not None for match in listed.values())
@@ -37,10 +38,6 @@ def added(result: Result, found: Gathered, source: str, network: str) -> Result:
     )
 
 
-def _some(names: list[str]) -> str:
-    return listing(names, MOST_NAMED)
-
-
 def _name_notes(listed: dict[str, NameMatch], source: str) -> Iterator[str]:
     def names(outcome: str, used: bool = False) -> list[str]:
         return [
@@ -61,7 +58,7 @@ def _name_notes(listed: dict[str, NameMatch], source: str) -> Iterator[str]:
         yield f"Synonyms, left out: {_some(refused)}. Write the symbol in brackets to use the gene."
 
 
-def _list_notes(found: Gathered) -> Iterator[str]:
+def _list_notes(found: Expansion) -> Iterator[str]:
     filled = {name for gene in found.genes.values() for name in gene.lists}
     if empty := sorted({link.list for link in found.links} - filled):
         yield f"No gene is left of {_some(empty)}."
@@ -72,10 +69,10 @@ def _list_notes(found: Gathered) -> Iterator[str]:
         )
 
 
-def _network_notes(found: Gathered, network: str) -> Iterator[str]:
+def _network_notes(found: Expansion, network: str) -> Iterator[str]:
     known = found.in_network
     if unknown := [symbol for symbol, name in known.items() if not name]:
-        yield f"{network} does not know {_some(unknown)}, which so brought no neighbours."
+        yield f"{network} does not know {_some(unknown)}, so no neighbours came from there."
     if others := [
         f"{s} ({name})" for s, name in known.items() if name and name.upper() != s.upper()
     ]:
@@ -88,8 +85,8 @@ def _network_notes(found: Gathered, network: str) -> Iterator[str]:
         yield f"Neighbours read as the gene in brackets: {_some(pairs)}."
 
 
-def _names(found: Gathered) -> Table:
-    """Those that need a look come first."""
+def _names(found: Expansion) -> Table:
+    """Every name and its outcome. Names that did not match directly come first."""
     lists: dict[str, dict[str, None]] = {name: {} for name in found.matches}
     for link in found.links:
         lists[link.name][f"neighbour in {link.list}" if link.degree else link.list] = None
@@ -107,16 +104,16 @@ def _names(found: Gathered) -> Table:
     return Table.of({**columns, "chosen among": [match.sequences for match in matches], **more})
 
 
-def _neighbours(found: Gathered) -> Table:
-    """Every shortest way to each neighbour."""
-    ways = [(s, link) for s, gene in found.genes.items() for link in gene.links if link.degree]
+def _neighbours(found: Expansion) -> Table:
+    """Every shortest path to each neighbour."""
+    paths = [(s, link) for s, gene in found.genes.items() for link in gene.links if link.degree]
     return Table.of(
         {
-            "sample": np.array([symbol for symbol, _ in ways], str),
-            "degree": np.array([link.degree for _, link in ways], int),
-            "neighbour of": np.array([link.via for _, link in ways], str),
-            "score": np.array([link.score for _, link in ways], float),
-            "origin": np.array([link.origin for _, link in ways], str),
-            "list": np.array([link.list for _, link in ways], str),
+            "sample": np.array([symbol for symbol, _ in paths], str),
+            "degree": np.array([link.degree for _, link in paths], int),
+            "neighbour of": np.array([link.via for _, link in paths], str),
+            "score": np.array([link.score for _, link in paths], float),
+            "origin": np.array([link.origin for _, link in paths], str),
+            "list": np.array([link.list for _, link in paths], str),
         }
     )

@@ -1,4 +1,4 @@
-"""Lists of genes, widened step by step to their neighbours in a network."""
+"""Network expansion: lists of genes gain their neighbours, by breadth-first search."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,14 +22,14 @@ Network: TypeAlias = Callable[[Sequence[str]], Mapping[str, Partners]]
 
 @dataclass(frozen=True)
 class Link:
-    """One way by which a name came in: from a list, or as the neighbour of a gene."""
+    """One path by which a name came in: from a list, or as the neighbour of a gene."""
 
     name: str
     list: str
     degree: int = 0
     via: str = ""
     origin: str = ""
-    """The listed gene at which the way began."""
+    """The listed gene at which the path began."""
     score: float | None = None
 
 
@@ -37,7 +37,7 @@ class Link:
 class Gene:
     record: SequenceRecord
     links: tuple[Link, ...]
-    """The shortest ways to it, the strongest first."""
+    """The shortest paths to it, the strongest first."""
 
     @property
     def lists(self) -> list[str]:
@@ -49,7 +49,7 @@ class Gene:
 
 
 @dataclass(frozen=True)
-class Gathered:
+class Expansion:
     genes: dict[str, Gene]
     links: list[Link]
     matches: dict[str, NameMatch]
@@ -57,18 +57,18 @@ class Gathered:
     """For each gene that the network was asked about, its name there; empty if it has none."""
 
 
-def gather(
+def expand(
     listed: Sequence[Link],
     look_up: Callable[[Iterable[str]], dict[str, NameMatch]],
     network: Network | None,
     degrees: int,
     neighbours: int,
-) -> Gathered:
+) -> Expansion:
     """The listed genes, then each one's strongest partners, and then theirs.
 
     A gene belongs to the lists that reach it in the fewest steps.
     """
-    found, links = Gathered({}, [], {}, {}), list(listed)
+    found, links = Expansion({}, [], {}, {}), list(listed)
     for degree in range(degrees + 1):
         found.links.extend(links)
         found.matches.update(look_up(k.name for k in links if k.name not in found.matches))
@@ -88,7 +88,7 @@ def gather(
     return found
 
 
-def _new_genes(links: Sequence[Link], found: Gathered) -> dict[str, Gene]:
+def _new_genes(links: Sequence[Link], found: Expansion) -> dict[str, Gene]:
     genes: dict[str, Gene] = {}
     for link in sorted(links, key=lambda link: -(link.score or 0)):
         record = found.matches[link.name].record
