@@ -13,7 +13,7 @@ from .data import (
     is_linear,
     natural_order,
 )
-from .errors import Cancelled, UserError
+from .errors import Cancelled, Question, UserError
 from .hooks import hookimpl
 from .outcomes import UNLABELLED, Array, Classes, Number, Outcome, Survival
 from .params import (
@@ -31,6 +31,7 @@ from .params import (
 from .plots import Axis, Bars, Groups, Hotspots, Image, Ink, Lines, Mark, Plot, Points, Strip, Text
 from .recipe import Step, digest
 from .results import Config, Result, Table, Tone
+from .roles import RoleParams
 from .specs import (
     DATA,
     OPTIMIZER,
@@ -98,10 +99,12 @@ __all__ = [
     "Plot",
     "Points",
     "Port",
+    "Question",
     "Range",
     "Reader",
     "Result",
     "Role",
+    "RoleParams",
     "Span",
     "Start",
     "Step",

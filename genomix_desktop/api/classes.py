@@ -15,7 +15,7 @@ _CONTROL = _words(
 _LOWER = _words(
     r"negative|neg|benign|no|non|not|never|false|absent|pre|before|pre(treatment|op\w*)|living|alive"
     r"|censored|disease.?free|naive|normoxi[ac]|adjacent|sensitive|low|lean|young|ethanol|etoh"
-    r"|water|chow|primary|non(responders?|smokers?|tumou?r)"
+    r"|e?gfp|lacz|water|chow|primary|non(responders?|smokers?|tumou?r)"
 )
 _FIRST = re.compile(r"^(d|t|day|week|time)?[ _]?0+(\.0+)?(?![\d.])|-$")
 _HIGHER = _words(

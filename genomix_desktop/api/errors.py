@@ -1,8 +1,16 @@
-"""The two ways in which a job ends early."""
+"""The ways in which a job ends early."""
 
 
 class UserError(Exception):
     """Something the user can mend. The message says what is wrong, where, and what to do."""
+
+
+class Question(UserError):
+    """A setting that only the user can settle. The window offers its options as buttons."""
+
+    def __init__(self, message: str, setting: str = "", options: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.setting, self.options = setting, options
 
 
 class Cancelled(BaseException):

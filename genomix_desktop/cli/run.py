@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -26,8 +27,13 @@ _FILE = click.Path(path_type=Path)
 @click.option("--samples", metavar="FILE", help="A sample sheet.")
 @click.option("--annotation", metavar="FILE", help="Where the features lie: GTF, GFF3, BED, table.")
 @click.option("--label", metavar="COLUMN", help="The column that holds the classes.")
-@click.option("--group", metavar="COLUMN", help="Samples with one value here share a fold.")
+@click.option("--group", metavar="COLUMN", help="Subjects: their samples share a fold.")
 @click.option("--positive", metavar="CLASS", help="The positive one of two classes.")
+@click.option("--reference", metavar="CLASS", help="The class that the others are compared with.")
+@click.option("--batch", multiple=True, metavar="COLUMN", help="A technical fact, such as the run.")
+@click.option(
+    "--covariate", multiple=True, metavar="COLUMN", help="A biological fact, such as age."
+)
 @click.option("--set", "changes", multiple=True, metavar="NODE.PARAM=VALUE", help="Or 2..10, a|b.")
 @click.option("--seed", type=click.IntRange(0), help="All randomness follows from it.")
 @click.option("--jobs", type=click.IntRange(1), help="How many cores to use; by default all.")
@@ -44,13 +50,13 @@ def command(
     scheduler: str,
     no_cache: bool,
     save: Path | None,
-    **load: str | None,
+    **load: Any,
 ) -> None:
     """Run a template (on its example, without --data) or a saved project."""
     loading: dict[str, object] = {
         name: os.path.abspath(value) if name in ("samples", "annotation") else value
         for name, value in load.items()
-        if value is not None
+        if value not in (None, ())
     }
     if files:
         loading["files"] = [os.path.abspath(file) for file in files]
@@ -74,6 +80,8 @@ def command(
 
 def _check_save(path: Path, out: Path) -> None:
     project.check_replaceable(path)
+    if path.suffix in (".html", ".json", ".csv"):
+        raise UserError(f"{path.name} is no name for a project. End it with {project.SUFFIX}.")
     if not path.parent.is_dir() and not out.resolve().is_relative_to(path.parent.resolve()):
         raise UserError(f"There is no folder {path.parent} to save {path.name} in. Make it first.")
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from ..api import Cancelled, Check, Example, Reader
+from ..api import Cancelled, Check, Example, Question, Reader
 from .launching import launch
 
 Order: TypeAlias = Literal["task", "item", "cancel", "finish"]
@@ -38,9 +38,9 @@ class JobSettings:
 class Failed(Exception):
     """A task's failure: one plain sentence, and the details behind it."""
 
-    def __init__(self, message: str, details: str = "") -> None:
+    def __init__(self, message: str, details: str = "", question: Question | None = None) -> None:
         super().__init__(message, details)
-        self.message, self.details = message, details
+        self.message, self.details, self.question = message, details, question
 
 
 class Worker:

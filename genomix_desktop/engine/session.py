@@ -14,7 +14,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 import psutil
 
-from ..api import Result, Step, UserError
+from ..api import Question, Result, Step, UserError
 from .inputs import Checksums, input_files
 from .jobs import Finished, Job
 from .pipeline import Pipeline, title_of
@@ -47,6 +47,7 @@ class Status:
     progress: float | None = None
     result: Result | None = None
     """While running, the live one; when out of date or in error, the last one."""
+    question: Question | None = None
 
     @property
     def current(self) -> bool:
@@ -217,7 +218,9 @@ class Session:
                 share, text = job.progress or (None, "")
                 return Status("running", text, progress=share, result=job.live)
             if failure := self._failures.get(step.key):
-                return Status("error", failure.message, failure.details, result=result)
+                return Status(
+                    "error", failure.message, failure.details, None, result, failure.question
+                )
             if result and self._has_result(id):
                 return Status("note" if result.notes else "done", result=result)
         if id in self._wanted:

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import IO, Any
 
-from ..api import Cancelled, UserError
+from ..api import Cancelled, Question, UserError
 from .executor import ExecutorFault
 from .job_context import this_process
 from .processes import Message, Order
@@ -74,7 +74,8 @@ def serve() -> None:
         except Cancelled:
             report("cancelled", None)
         except (Exception, SystemExit, ExecutorFault) as error:
-            report("failed", (_plainly(error), traceback.format_exc()))
+            question = error if isinstance(error, Question) else None
+            report("failed", (_plainly(error), traceback.format_exc(), question))
         finally:
             context.end()
 

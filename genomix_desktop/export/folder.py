@@ -29,7 +29,7 @@ def check_folder(session: Session, folder: Path, nodes: Iterable[str]) -> None:
     """Refuse, before the computing, a folder in which these nodes' results could not be written.
 
     Until a node has run, its tables' names are unknown. They are taken to be those of its last run
-    in this folder; if it had none there, any table in its place counts as being in the way.
+    in this folder. In a folder that is new to Genomix, any table in its place is in the way.
     """
     with _writing_to(folder):
         last, results = files_of_last_run(folder), session.results()
@@ -38,8 +38,10 @@ def check_folder(session: Session, folder: Path, nodes: Iterable[str]) -> None:
             place = folder / file_name(id)
             if id in results:
                 paths += [place / f"{file_name(name)}.csv" for name in results[id].tables]
+            elif last or (folder / MANIFEST).exists():
+                paths += [file for file in last if file.parent == place]
             else:
-                paths += [file for file in last if file.parent == place] or place.glob("*.csv")
+                paths += place.glob("*.csv")
         _refuse_to_replace(paths, last, session.input_files)
         nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
         tempfile.TemporaryFile(dir=nearest).close()

@@ -16,6 +16,8 @@ from ..engine.places import state_folder
 SUMMARY, REPORT = "summary.json", "report.html"
 MANIFEST = ".genomix-files.json"
 """In an output folder: the checksum of each file of its run."""
+_LONGEST_WRITING = 600 * 10**9
+"""Nanoseconds. A report that is younger than its summary by more than this has been edited."""
 _RUN_FILE = re.compile(r"[\w-]+/[\w-]+\.csv|summary\.json|report\.html")
 
 
@@ -71,7 +73,8 @@ def _files_without_manifest(folder: Path) -> list[Path]:
         summary, report = folder / SUMMARY, folder / REPORT
         page, nodes = report.read_text(encoding="utf-8"), json.loads(summary.read_bytes())
         began, ended = summary.stat().st_mtime_ns, report.stat().st_mtime_ns
-        if ">Genomix Desktop report, " in page and began <= ended:
+        whole = ">Genomix Desktop report, " in page and page.rstrip().endswith("</html>")
+        if whole and began <= ended <= began + _LONGEST_WRITING:
             tables = (
                 file
                 for file in folder.glob("*/*.csv")

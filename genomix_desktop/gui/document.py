@@ -1,7 +1,7 @@
 """The open project as the window sees it: a session, with undo, selection and signals."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from ..engine.pipeline import Pipeline, title_of
 from ..engine.project import Held, Project
 from ..engine.recovery import Autosave, Unsaved
 from ..engine.session import QUICK_SECONDS, Session
+from ..engine.settings import with_values
 from .background import in_background
 from .widgets import literal
 
@@ -129,6 +130,10 @@ class Document(QObject):
             if self.current and self.session.status(self.current).state == "ready":
                 self._quick.start()
             self.selected.emit()
+
+    def set_values(self, id: str, values: Mapping[str, object], name: str) -> None:
+        if spec := self.spec(id):
+            self.edit(name, self.pipeline.put(with_values(self.pipeline.nodes[id], spec, values)))
 
     def saw_labels(self, id: str) -> bool:
         """Whether the labels shaped what the node shows."""

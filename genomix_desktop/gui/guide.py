@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 
 from ..api import LOADED, About, Draft, Start, Template, UserError
 from ..engine.drafts import with_example, with_files, with_start, with_template
-from ..engine.settings import with_values
 from .document import Document
 from .drops import DropPage
 from .editing import Editing
@@ -153,6 +152,7 @@ class Guide(DropPage):
             self._asked = asked
             self._document.run([self._loaded])
         failed = "The data could not be read. The message below says what to change."
+        failed = "First, please answer the question below." if status.question else failed
         ready = (
             "Check the preview below, then pick a question. You can drop a sample sheet here too."
         )
@@ -211,10 +211,8 @@ class Guide(DropPage):
         QTimer.singleShot(1, self, document.run)
 
     def _choose_label(self, name: str) -> None:
-        document = self._document
-        if self._loaded and (spec := document.spec(self._loaded)):
-            node = with_values(document.pipeline.nodes[self._loaded], spec, {"label": name})
-            document.edit("Change label", document.pipeline.put(node))
+        if self._loaded:
+            self._document.set_values(self._loaded, {"label": name}, "Change label")
 
     def _forget(self) -> None:
         self._loaded = self._waiting = None

@@ -20,27 +20,28 @@ _CATEGORIES = list(get_args(Category))
 
 
 def matching(specs: Iterable[Node], query: str) -> list[Node]:
-    """The nodes that fit every word, best first: by title, then synonym, then help."""
+    """The nodes that fit every word, best first: by title, synonym, help, then settings."""
+
+    def spelled(text: str) -> str:
+        """British and American spellings alike."""
+        return re.sub(r"(?<=[iy])z(?=[aei])", "s", text.casefold()).replace("our", "or")
 
     def squeezed(text: str) -> str:
-        return re.sub(r"[\W_]", "", text.casefold())
+        return re.sub(r"[\W_]", "", spelled(text))
 
     def rank(spec: Node) -> int | None:
-        whole, title, synonyms = (
-            squeezed(query),
-            squeezed(spec.title),
-            [*map(squeezed, spec.synonyms)],
-        )
-        everything = (
-            f"{spec.title} {' '.join(spec.synonyms)} {spec.category} {spec.help}".casefold()
-        )
+        whole, title = squeezed(query), squeezed(spec.title)
+        synonyms = [*map(squeezed, spec.synonyms)]
+        settings = (f"{f.title} {f.description}" for f in spec.params.model_fields.values())
+        described = spelled(" ".join([spec.title, *spec.synonyms, spec.category, spec.help]))
         tests = (
             title == whole,
             title.startswith(whole),
             whole in synonyms,
             whole in title,
             any(synonym.startswith(whole) for synonym in synonyms),
-            all(word in everything for word in query.casefold().split()),
+            all(word in described for word in spelled(query).split()),
+            spelled(query.strip()) in spelled(" ".join(settings)),
         )
         return tests.index(True) if any(tests) else None
 

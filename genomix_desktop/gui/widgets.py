@@ -103,7 +103,7 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 def for_window(text: str) -> str:
     """A message without its hint at a command-line option."""
-    return re.sub(r" \(--[a-z-]+\)", "", text)
+    return re.sub(r" \(--[a-z][^)]*\)", "", text)
 
 
 class Banner(QLabel):

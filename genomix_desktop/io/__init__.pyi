@@ -6,10 +6,14 @@ from .classes import FEW_CLASSES as FEW_CLASSES
 from .classes import as_classes as as_classes
 from .coordinates import PRIMARY_CHROMOSOME as PRIMARY_CHROMOSOME
 from .coordinates import chromosome_name as chromosome_name
+from .dataset import Loaded as Loaded
+from .dataset import annotation_among as annotation_among
+from .dataset import read as read
 from .dataset import read_dataset as read_dataset
 from .formats import format_of as format_of
 from .geo import read_series as read_series
 from .labels import NONE as NONE
+from .labels import with_roles as with_roles
 from .matching import values_for as values_for
 from .placing import annotate as annotate
 from .reading import Options as Options

@@ -27,7 +27,7 @@ _MANY_GENES = 1000
 
 
 def read_annotation(path: Path | str, context: Context | None = None) -> pd.DataFrame:
-    """One row a gene, by id, with `COLUMNS` and any other ids. Positions count from 1."""
+    """One row a gene, by id, with `ANNOTATION_COLUMNS` and other ids. Positions count from 1."""
     reading = Reading(context or Context())
     return read_genes(Source(Path(path), reading.context), reading)
 

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..api import SEQUENCES, Dataset, Reader, UserError
+from ..api import SEQUENCES, Context, Dataset, Reader, UserError
 from . import methylation, one_sample, sequences
 from .annotation import read_genes
 from .formats import format_of
@@ -18,7 +19,7 @@ from .label_copies import without_label_copies
 from .labels import as_dataset
 from .matrix import read_table
 from .placing import annotate
-from .reading import Part, Reading
+from .reading import Decision, Options, Part, Reading
 from .sheets import Sheet, as_r_name, join_sheets, read_sheets
 from .sorting import File, sort_files, sources
 from .source import Source
@@ -26,6 +27,33 @@ from .stacking import stack
 from .vcf import read_vcf
 
 _FORMATS = {"geo": read_geo, "gct": read_gct, "vcf": read_vcf}
+
+
+class Loaded(NamedTuple):
+    data: Dataset
+    decisions: list[Decision]
+    """Each thing that was worked out, with the reason."""
+    notes: list[str]
+
+
+def read(
+    *paths: Path | str,
+    samples: Path | str = "",
+    annotation: Path | str = "",
+    context: Context | None = None,
+    **options: Any,
+) -> Loaded:
+    """What Load data makes of these files. `options` are the fields of `Options`."""
+    reading = Reading(context or Context(), Options(**options))
+    data = read_dataset(paths, reading, str(samples), str(annotation))
+    return Loaded(data, reading.decisions, reading.notes)
+
+
+def annotation_among(paths: Sequence[Path | str]) -> pd.DataFrame | None:
+    """The genes of the first annotation among files that were dropped together."""
+    reading = Reading(Context())
+    files = sort_files(sources(paths, reading), reading)
+    return next((read_genes(f.source, reading) for f in files if f.use == "annotation"), None)
 
 
 def read_dataset(
@@ -61,6 +89,7 @@ def read_dataset(
         part = without_label_copies(without_named_labels(part, reading), reading)
         part = with_kind(part, reading)
     for source in used_as("annotation"):
+        reading.annotations.append(source.path)
         part = annotate(part, read_genes(source, reading), source.name, reading)
     return as_dataset(part, reading)
 

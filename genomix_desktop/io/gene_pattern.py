@@ -8,7 +8,7 @@ from .body import described, frame, side_by_side
 from .grid import find_grid
 from .layout import Layout, given_roles
 from .matrix import read_matrix
-from .reading import Part, Reading, Role
+from .reading import ColumnUse, Part, Reading
 from .rows import text_rows
 from .source import Source
 
@@ -22,7 +22,7 @@ def read_gct(source: Source, reading: Reading) -> Part:
         )
     height, width, about_rows, about_columns = (*sizes, 1, 0)[:4]
     grid = find_grid(text_rows(source, reading.options.separator, lines[1][0]), lines[2][0])
-    roles: list[Role] = ["measurement" if title else "ignored" for title in grid.header]
+    roles: list[ColumnUse] = ["measurement" if title else "ignored" for title in grid.header]
     for column in range(min(len(roles), about_rows + 1)):
         roles[column] = "description" if column else "id"
     found = roles.count("measurement")

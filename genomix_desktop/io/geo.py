@@ -10,7 +10,7 @@ from .body import described, frame
 from .grid import find_grid
 from .layout import Layout, given_roles
 from .matrix import read_matrix
-from .reading import Part, Reading, Role
+from .reading import ColumnUse, Part, Reading
 from .rows import text_rows
 from .source import Source
 from .vocabulary import kept_apart
@@ -70,7 +70,7 @@ def read_geo(source: Source, reading: Reading) -> Part:
         )
     grid = find_grid(text_rows(source, "\t", series.table_line))
     given = given_roles(grid, reading.options)
-    roles: list[Role] = ["measurement" if title else "ignored" for title in grid.header]
+    roles: list[ColumnUse] = ["measurement" if title else "ignored" for title in grid.header]
     roles = [given.get(column, role if column else "id") for column, role in enumerate(roles)]
     part = read_matrix(grid, Layout(False, roles, fixed=frozenset(given)), reading)
     if "!series_matrix_table_end" not in source.last_read:

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..api import KIND_NAMES, SEQUENCES, Array, Kind, UserError, listing
-from .counts_or_not import counts_or_not
+from ..api import KIND_NAMES, SEQUENCES, Array, Kind, Question, UserError, listing
+from .counts_or_not import Behaviour, counts_or_not
 from .orientation import share_of
 from .reading import Part, Reading
 
 _SNP = re.compile(r"rs\d+|(?i:snp)|.*[:_][ACGT]+[:_/][ACGT]+$")
 _CPG = re.compile(r"cg\d{6}|ch\.")
+_ENSEMBL = re.compile(r"ENS[A-Z]*[GT]\d{6}")
 _PROBE = re.compile(r".*_at$|AFFX|ILMN_|A_\d+_P")
 _WORDS = re.compile(r"[A-Za-z][a-z]{2,}([ _.][A-Za-z]+)+$|[A-Za-z][a-z]{5,}$")
 _RANGES: dict[Kind, tuple[float, float]] = {
@@ -85,17 +86,20 @@ def _judged(part: Part, low: float, high: float, reading: Reading) -> tuple[Kind
         return "continuous", "methylation sites with values up to 100"
     if width < 100 and (share_of(names, _WORDS) > 0.5 or high <= 10):
         return "continuous", "more like scores or measurements than reads"
-    kind, why = counts_or_not(part.values)
-    if kind is None:
+    seen = Behaviour.of(part.values)
+    kind, why, sure = counts_or_not(seen)
+    # Nothing but reads is counted in windows of the genome, or by Ensembl's ids.
+    sure |= kind == "counts" and (placed or share_of(names, _ENSEMBL) > 0.5)
+    if not sure and seen.shifted_by(column.factorize()[0] for _, column in part.samples.items()):
         question = (
-            f"Are the values in {part.name} read counts? It is unclear: {why}. Set Values are to "
-            "counts if they are reads, or to continuous if they are concentrations or intensities "
-            "(--set data.values=counts; for genomix predict, new.values)."
+            f"Are the values in {part.name} read counts? Some groups of samples are higher in most "
+            "features, which in reads is only depth, and in concentrations or intensities is real. "
+            "Say which under Values are (--set data.values=counts, or =continuous)."
         )
         if not reading.options.only_looking:
-            raise UserError(question)
+            raise Question(question, "values", ("counts", "continuous"))
         reading.note(question)
-    return kind or "continuous", why
+    return kind, why
 
 
 def _are_sites(features: pd.DataFrame) -> bool:

@@ -1,6 +1,7 @@
 """Chooses the label and the column that keeps related samples together, and types the rest."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -35,9 +36,16 @@ def as_dataset(part: Part, reading: Reading) -> Dataset:
     data = Dataset(part.values, samples, part.features, part.kind, label, group)
     if label and (lacking := int(samples[label].isna().sum())) and "found_in" not in samples:
         reading.note(f"“{label}” is missing for {count(lacking, 'sample')}, left unlabelled.")
-    data = replace(data, positive=_positive(data, reading.options.positive))
+    options = reading.options
+    data = with_roles(
+        data, options.positive, options.reference, options.batches, options.covariates
+    )
     if len(data.classes) == 2:
-        why = "as you set" if data.positive else "the other reads as a control, or sorts first"
+        why = (
+            "as you set"
+            if data.positive or data.reference
+            else "the other reads as a control, or sorts first"
+        )
         reading.decide("", "Positive class", data.classes[1], why, "positive")
     return replace(data, colour_order=data.classes)
 
@@ -118,7 +126,10 @@ def _label(samples: pd.DataFrame, group: str | None, file: str, reading: Reading
         label = _named(wanted, samples, file, "Label")
         reading.decide("", "Label", label or NONE, "as you set", "label")
         return label
-    ranks = {name: rank_as_label(name, samples[name]) for name in samples.columns if name != group}
+    taken = {group, *reading.options.batches, *reading.options.covariates}
+    ranks = {
+        name: rank_as_label(name, samples[name]) for name in samples.columns if name not in taken
+    }
     best = [name for name, rank in ranks.items() if rank == max(1, *ranks.values())]
     # Columns that sort the samples alike are one candidate.
     partitions = {samples[name].factorize()[0].tobytes() for name in best}
@@ -156,15 +167,36 @@ def _typed(name: str, column: pd.Series) -> pd.Series:
     return column.map(numbers).astype(float)
 
 
-def _positive(data: Dataset, wanted: str) -> str | None:
-    if not wanted:
-        return None
+def with_roles(
+    data: Dataset, positive: str, reference: str, batches: Sequence[str], covariates: Sequence[str]
+) -> Dataset:
+    """The data with the classes and columns that the user named. What is empty stays as it is."""
+
+    def columns(names: Sequence[str], setting: str) -> tuple[str, ...]:
+        found = tuple(filter(None, (_named(n, data.samples, "this data", setting) for n in names)))
+        if data.label in found:
+            raise UserError(f"{setting}: “{data.label}” is the label. Choose another column.")
+        return found
+
+    data = replace(
+        data,
+        positive=_class_named(data, positive, "positive class") if positive else data.positive,
+        reference=_class_named(data, reference, "reference") if reference else data.reference,
+        batches=columns(batches, "Batches") if batches else data.batches,
+        covariates=columns(covariates, "Covariates") if covariates else data.covariates,
+    )
+    if data.positive and data.positive == data.reference:
+        raise UserError(f"“{data.positive}” cannot be both the positive class and the reference.")
+    return data
+
+
+def _class_named(data: Dataset, wanted: str, role: str) -> str:
     if data.label is None:
-        raise UserError(f"The positive class “{wanted}” needs a label. Choose one under Label.")
+        raise UserError(f"The {role} “{wanted}” needs a label. Choose one under Label.")
     close = [name for name in data.classes if name.casefold() == wanted.strip().casefold()]
     if wanted not in data.classes and len(close) != 1:
         raise UserError(
             f"“{data.label}” has no class “{wanted}”. "
-            f"Choose the positive class from {listing(data.classes, 12)}."
+            f"Choose the {role} from {listing(data.classes, 12)}."
         )
     return wanted if wanted in data.classes else close[0]

@@ -14,7 +14,7 @@ from . import genotypes, orientation
 from .cells import FRACTION, MISSING, TEXT, WHOLE, number
 from .descriptive import about_features, about_samples, names_classes, stray_runs, title_stem
 from .grid import Grid
-from .reading import Options, Reading, Role
+from .reading import ColumnUse, Options, Reading
 from .vocabulary import (
     COORDINATES,
     COVARIATE_WORD,
@@ -31,7 +31,7 @@ Notation: TypeAlias = Literal["numbers", "pairs", "calls"]
 @dataclass(frozen=True)
 class Layout:
     samples_in_rows: bool
-    roles: list[Role]
+    roles: list[ColumnUse]
     notation: Notation = "numbers"
     leading: int = 0
     """How many rows below the titles describe the columns."""
@@ -42,11 +42,11 @@ class Layout:
     fixed: frozenset[int] = frozenset()
     """Columns whose role the user gave."""
 
-    def having(self, *roles: Role) -> list[int]:
+    def having(self, *roles: ColumnUse) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role in roles]
 
 
-def given_roles(grid: Grid, options: Options) -> dict[int, Role]:
+def given_roles(grid: Grid, options: Options) -> dict[int, ColumnUse]:
     def place(name: str) -> int:
         if name in grid.header:
             return grid.header.index(name)
@@ -57,7 +57,7 @@ def given_roles(grid: Grid, options: Options) -> dict[int, Role]:
             f"“{grid.header[-1]}”, or a number from 1 to {len(grid.header):,}."
         )
 
-    roles: dict[int, Role] = {}
+    roles: dict[int, ColumnUse] = {}
     for first, last, role in options.roles:
         if first or last:
             low, high = sorted((place(first or last), place(last or first)))
@@ -77,7 +77,7 @@ def work_out(grid: Grid, options: Options, sample_ids: Collection[str] = ()) -> 
         is_text |= np.array([bool(meaning(title)) for title in header])
     if not is_text[0] and _first_holds_ids(grid, leading, sorts):
         is_text[0] = True
-    roles: list[Role] = ["description" if text else "measurement" for text in is_text]
+    roles: list[ColumnUse] = ["description" if text else "measurement" for text in is_text]
     for column in np.flatnonzero(known == 0).tolist():
         if not header[column]:
             roles[column] = "ignored"

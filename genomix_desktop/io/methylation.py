@@ -10,7 +10,7 @@ from ..api import Array, UserError, count
 from .grid import find_grid
 from .layout import Layout
 from .matrix import read_matrix
-from .reading import Part, Reading, Role
+from .reading import ColumnUse, Part, Reading
 from .rows import text_rows
 from .source import Source
 
@@ -39,7 +39,7 @@ def read_bismark(source: Source, sample: str, reading: Reading) -> Part:
     """A coverage file, or a report on every cytosine."""
     grid = find_grid(text_rows(source), 0)
     is_report = grid.head[0][2] in "+-"
-    roles: list[Role] = ["ignored"] * len(grid.header)
+    roles: list[ColumnUse] = ["ignored"] * len(grid.header)
     counts = 3 if is_report else 4
     roles[:2], roles[counts : counts + 2] = ["description"] * 2, ["measurement"] * 2
     grid = replace(grid, header=["chromosome", "start", *grid.header[2:]])

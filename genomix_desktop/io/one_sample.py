@@ -12,7 +12,7 @@ from .cells import TEXT
 from .grid import Grid
 from .layout import Layout
 from .matrix import read_matrix
-from .reading import Part, Reading, Role
+from .reading import ColumnUse, Part, Reading
 from .source import stem
 
 STRANDS = ("unstranded", "forward", "reverse")
@@ -54,7 +54,7 @@ def read_counts(grids: list[Grid], reading: Reading) -> list[Part]:
     for done, grid in enumerate(grids):
         reading.context.progress(done, len(grids), f"reading {grid.name}")
         measured = count_columns(grid)
-        roles: list[Role] = ["ignored"] * len(grid.header)
+        roles: list[ColumnUse] = ["ignored"] * len(grid.header)
         for column in range(len(roles)):
             if column in measured:
                 roles[column] = "measurement"

@@ -1,13 +1,14 @@
 """One reading of some files: what the user fixed, and a record of what was worked out."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
 import pandas as pd
 
 from ..api import Array, Context, Kind
 
-Role: TypeAlias = Literal["measurement", "description", "id", "ignored"]
+ColumnUse: TypeAlias = Literal["measurement", "description", "id", "ignored"]
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,12 @@ class Options:
     label: str = ""
     group: str = ""
     positive: str = ""
+    reference: str = ""
+    batches: tuple[str, ...] = ()
+    covariates: tuple[str, ...] = ()
     samples_in_rows: bool | None = None
     kind: Kind | None = None
-    roles: tuple[tuple[str, str, Role], ...] = ()
+    roles: tuple[tuple[str, str, ColumnUse], ...] = ()
     """First column, last column (titles, or numbers from 1) and their role."""
     title_line: int | None = None
     """Counted from 1. Zero says that the table has no titles."""
@@ -54,6 +58,7 @@ class Reading:
     """Ids that a sample sheet and the data do not share, each with where it is missing."""
     header: list[str] = field(default_factory=list)
     """The columns that `Options.roles` can name."""
+    annotations: list[Path] = field(default_factory=list)
     worksheets: list[str] = field(default_factory=list)
     confirmed: set[str] = field(default_factory=set)
     """The features to which the user gave the role of measurements."""

@@ -6,11 +6,11 @@ from ..api import UserError, count
 from .grid import find_grid
 from .layout import Layout
 from .matrix import read_matrix
-from .reading import Part, Reading, Role
+from .reading import ColumnUse, Part, Reading
 from .rows import text_rows
 from .source import Source
 
-_FIXED: list[Role] = [
+_FIXED: list[ColumnUse] = [
     *("description", "description", "id", "description", "description"),
     *("ignored", "description", "ignored", "description"),
 ]
@@ -26,7 +26,7 @@ def read_vcf(source: Source, reading: Reading) -> Part:
         raise UserError(
             f"{source.name} lists variants but no samples. Choose a VCF that has genotypes."
         )
-    roles: list[Role] = ["measurement" if title else "ignored" for title in grid.header]
+    roles: list[ColumnUse] = ["measurement" if title else "ignored" for title in grid.header]
     roles[: len(_FIXED)] = _FIXED
     part = read_matrix(grid, Layout(False, roles, "calls", fixed=frozenset({5, 7})), reading)
     features = part.features.set_axis(

@@ -61,7 +61,7 @@ OUTCOME_WORD = _any_word(
     r"|(?m:^(dmfs|drfs|bcss|pfi|dfi)$)"
 )
 COVARIATE_WORD = _any_word(
-    r"age|bmi|weight|height|smoking|smoker|purity|rin|tumou?r.size|lib(rary)?.size|mutation.count"
+    r"age|bmi|weight|height|smoking|smoker|purity|rin(?!\d)|tumou?r.size|lib(rary)?.size|mutation.count"
 )
 COUNT_WORD = _any_word("counts?|reads")
 NORMAL_WORD = _any_word("norm")

@@ -1,6 +1,6 @@
 """What these nodes take from a wire, and what they must hand on so that scores stay fair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -66,13 +66,20 @@ def set_aside(data: Dataset, column: str) -> Dataset:
         return data
     other = f"earlier {column}"
     data, renamed = set_aside(data, other), {column: other}
+
+    def each(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(renamed.get(name, name) for name in names)
+
     return replace(
         data,
         samples=data.samples.rename(columns=renamed),
         label=other if data.label == column else data.label,
         group=other if data.group == column else data.group,
-        seen=frozenset(renamed.get(name, name) for name in data.seen),
-        made_columns=frozenset(renamed.get(name, name) for name in data.made_columns),
+        seen=frozenset(each(data.seen)),
+        made_columns=frozenset(each(data.made_columns)),
+        response=each(data.response),
+        batches=each(data.batches),
+        covariates=each(data.covariates),
     )
 
 

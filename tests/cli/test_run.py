@@ -90,6 +90,7 @@ def test_save_refuses_what_is_no_project_before_any_computing(refusal, tmp_path)
     table = write_table(tmp_path / "table.csv")
     options = ("run", "quick-clusters", "--data", table, "--out", tmp_path / "out", "--save")
     assert "not a Genomix project" in refusal(*options, table)
+    assert "no name for a project" in refusal(*options, tmp_path / "out" / "report.html")
     assert "no folder" in refusal(*options, tmp_path / "absent" / "work.genomix")
 
 

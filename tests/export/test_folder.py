@@ -48,10 +48,13 @@ def test_a_rerun_leaves_its_own_files_and_the_users(export, table, tmp_path):
     assert contents(out) == contents(fresh) | {"result/mine.csv": b"mine"}
 
 
-def test_a_failed_run_leaves_no_table_of_an_earlier_one(export, table):
+def test_a_failed_run_leaves_no_table_of_an_earlier_one(export, table, session):
     export(table, KMEANS)
     out = export(table, KMEANS, label="mistyped")
     assert contents(out).keys() == {"summary.json", "report.html", MANIFEST}
+    (out / "result").mkdir()
+    (out / "result" / "mine.csv").touch()
+    check_folder(session, out, ["data", "result"])
 
 
 @pytest.mark.parametrize("name", ["report.html", "summary.json", "result/samples.csv", "result"])

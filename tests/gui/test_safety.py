@@ -3,9 +3,10 @@
 import shutil
 import threading
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QCheckBox, QLabel
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QPushButton
 
 from genomix_desktop.api import Result
 from genomix_desktop.engine.jobs import Finished
@@ -14,6 +15,7 @@ from genomix_desktop.engine.project import Project
 from genomix_desktop.gui import background
 from genomix_desktop.gui.inspector.editors import Offers
 from genomix_desktop.gui.inspector.list_editors import SomeOf
+from tests.io.test_kinds import as_files, concentrations
 from tests.support import pipeline, write_table
 
 
@@ -131,3 +133,12 @@ def test_classes_are_kept_in_the_order_of_their_ticks(qtbot):
     for place in (2, 0, 1, 0):
         boxes[place].click()
     assert entered == [["c"], ["c", "a"], ["c", "a", "b"], ["c", "b"]]
+
+
+def test_a_question_about_the_values_is_answered_by_a_click(user, write):
+    user.drop_files(*write(as_files(concentrations(np.random.default_rng(0), 1))))
+    user.until(lambda: user.window.results.answers.isVisible())
+    assert "--set" not in user.window.results.finding.text()
+    user.click(user.window.results.answers.findChildren(QPushButton)[1])
+    user.settle()
+    assert user.session.status("data").result.about.kind == "continuous"

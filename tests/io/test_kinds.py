@@ -41,7 +41,7 @@ def intensities(rng):
 
 TABLES = {
     "reads": (reads, "counts"),
-    "a panel of reads": (lambda rng: reads(rng, 60), "counts"),
+    "a panel of reads": (lambda rng: reads(rng, 60)[:, rng.permutation(40)], "counts"),
     "shallow windows": (lambda rng: rng.poisson(0.8, (3000, 40)), "counts"),
     "estimated reads": (lambda rng: reads(rng) * rng.uniform(0.97, 1.03, (2000, 40)), "counts"),
     "TPM": (per_million, "continuous"),
@@ -68,8 +68,9 @@ def test_the_kind_follows_from_the_values_whatever_the_file_is_called(read, name
         assert read(as_files(make(np.random.default_rng(seed)), file)).kind == kind
 
 
-def test_what_could_be_either_is_asked_about(read, refusal):
-    files = as_files(concentrations(np.random.default_rng(0), spread=1))
+@pytest.mark.parametrize("make", [lambda rng: concentrations(rng, 1), lambda rng: reads(rng, 60)])
+def test_a_panel_whose_level_goes_with_the_condition_is_asked_about(read, refusal, make):
+    files = as_files(make(np.random.default_rng(0)))
     assert "data.values=counts" in refusal(files)
     assert read(files, kind="continuous").kind == "continuous"
     assert "read counts?" in read(files, only_looking=True).notes

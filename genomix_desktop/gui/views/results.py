@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabBar, QWidget
 
-from ...api import About, Plot, Result, Table, count
+from ...api import About, Plot, Question, Result, Table, count
 from ...engine.session import Status
 from ...export.tables import figures_table
 from ..document import Document
@@ -17,6 +17,7 @@ from ..widgets import (
     STRETCH,
     Banner,
     ShortLabel,
+    Slot,
     button,
     column,
     discard,
@@ -66,8 +67,11 @@ def pages_of(result: Result) -> dict[str, Views]:
 def _headline(status: Status, title: str) -> tuple[str, str]:
     """The sentence on top, and its look."""
     result = status.result
+    if status.question:
+        return for_window(status.message), "doubt"
     if status.state == "error":
-        return status.message + " What is shown is from an earlier run." * bool(result), "error"
+        earlier = " What is shown is from an earlier run." if result else ""
+        return status.message + earlier, "error"
     if status.state == "running":
         where = f" ({status.message})" if status.message else ""
         so_far = f" So far: {result.finding}" if result and result.finding else ""
@@ -126,7 +130,9 @@ class ResultsPanel(QSplitter):
         self.tables.currentChanged.connect(lambda: self._show_page(TABLES))
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(18)
-        banner = row(self.finding, self.run)
+        self._question: Question | None = None
+        self.answers = Slot()
+        banner = row(self.finding, self.answers, self.run)
         banner.setStretch(0, 1)
         body = column(banner, self.note, row(self.tables, STRETCH), self._grid, margin=10)
         body.setStretch(3, 1)
@@ -187,12 +193,25 @@ class ResultsPanel(QSplitter):
             and status.state != "queued"
             and node in document.session.plan.steps
         )
-        self.run.setVisible(runnable)
+        self._offer(status.question if status else None)
+        self.run.setVisible(runnable and not self._question)
         notes = [*map(for_window, result.notes)] if result else []
         more = f" ({len(notes) - 1} more under Notes)" if len(notes) > 1 else ""
         self.note.setText("\n\n".join(notes) if page == NOTES else "".join(notes[:1]) + more)
         self.note.setVisible(bool(notes) and page in (OVERVIEW, NOTES))
         self._refresh_pins()
+
+    def _offer(self, question: Question | None) -> None:
+        if question is not self._question:
+            self._question, options = question, question.options if question else ()
+            buttons = (button(spoken(o), partial(self._answer, o), "primary") for o in options)
+            self.answers.hold(holding(row(*buttons, gap=6)))
+        self.answers.setVisible(question is not None)
+
+    def _answer(self, option: str) -> None:
+        assert self._node and self._question
+        self._document.set_values(self._node, {self._question.setting: option}, "Answer")
+        self._document.run([self._node])
 
     def pin(self, node: str, name: str) -> None:
         view = self._view(node, name)

@@ -102,6 +102,8 @@ def _verdict(record: Record, low: float, high: float, refuted: bool) -> tuple[To
             f"“{table.label}” was made from this data, so this shows how well the clusters can be "
             "described, not that they are real"
         )
+    if record.splits.new and record.splits.new.unlike > len(table) / 2:
+        return "doubt", "The test samples lie far outside the training data, so this may mislead"
     if low <= chance or refuted:
         return "doubt", f"There is no clear sign that “{table.label}” can be predicted"
     if low < (1 + chance) / 2 - 0.05:

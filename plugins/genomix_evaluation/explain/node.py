@@ -23,7 +23,10 @@ from .survival import survival_part
 def run(params: ExplainParams, step: Step, context: Context) -> Result:
     found = Clustered.wired_to(step, context)
     table = found.training.samples
-    follow_up = find_follow_up(table.samples, params.time, params.event, params.event_values)
+    if table.outcome.kind == "survival" and not (params.time or params.event):
+        follow_up = find_follow_up(table.samples, table.response[0], table.response[1], ("1",))
+    else:
+        follow_up = find_follow_up(table.samples, params.time, params.event, params.event_values)
     parts = [_markers_part(found, params.markers)]
     context.publish(partial(_joined, parts))
     context.progress(0, 1, "growing trees")

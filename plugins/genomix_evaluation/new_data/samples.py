@@ -25,7 +25,7 @@ from genomix_desktop.learning import Cohort, Training, fingerprints, linked_grou
 from genomix_desktop.stats import own_if_unknown
 
 from .alignment import Aligned, align_features, near_copies, orient, overlap
-from .steps import after, prepared_ends, refuse_lost_steps
+from .steps import ENOUGH_TO_STANDARDISE, after, prepared_ends, refuse_lost_steps, standardises
 
 
 @dataclass(eq=False)
@@ -41,6 +41,8 @@ class NewData:
     """What was fitted on the new samples alone, before the model's own steps."""
     as_loaded: Mapping[str, Aligned]
     """Like `parts`, from before those steps, which would disguise a training sample."""
+    standardised: bool
+    """Whether those steps put each feature on the scale of the new samples themselves."""
 
     @classmethod
     def of(
@@ -71,7 +73,8 @@ class NewData:
                     as_loaded[origin.key] = align_features(new.data(source), model, used)
             own_steps += own
         titles = tuple(dict.fromkeys(step.title for step in own_steps))
-        return cls(digest("new", [step.key for step in wired]), table, parts, titles, as_loaded)
+        key = digest("new", [step.key for step in wired])
+        return cls(key, table, parts, titles, as_loaded, standardises(own_steps, len(table)))
 
     def like(self, origin: Step) -> Dataset:
         return self.parts[origin.key].data
@@ -82,7 +85,7 @@ class NewData:
             for each in (self.parts, self.as_loaded)
         )
         key = digest(self.key, rows.tolist())
-        return NewData(key, self.table.take(rows), parts, self.own_steps, as_loaded)
+        return replace(self, key=key, table=self.table.take(rows), parts=parts, as_loaded=as_loaded)
 
     @property
     def preparation(self) -> str:
@@ -98,6 +101,10 @@ class NewData:
         return max(part.unlike for part in self.parts.values())
 
     @property
+    def doubtful(self) -> bool:
+        return bool(self.unlike) or (self.standardised and len(self.table) < ENOUGH_TO_STANDARDISE)
+
+    @property
     def notes(self) -> list[str]:
         notes = []
         if absent := self.absent:
@@ -111,6 +118,11 @@ class NewData:
             notes.append(
                 f"Far outside the training data in most features: {count(self.unlike, 'sample')}. "
                 "Check that the units and any logarithm are the same, or do not trust the result."
+            )
+        if self.standardised:
+            notes.append(
+                "Scaling the new samples on their own assumes that they are about the same mix of "
+                "classes as the training samples. If most are of one class, the result is wrong."
             )
         return notes
 

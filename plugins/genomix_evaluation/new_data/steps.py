@@ -7,9 +7,10 @@ alone, without their labels, and the model's whole chain then follows.
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from genomix_desktop.api import Estimator, Step, UserError, listing
+from genomix_desktop.api import Estimator, Step, UserError, count, listing
 
-TRANSPOSE_NODE = "transpose"
+TRANSPOSE_NODE, SCALE_NODE = "transpose", "scale"
+FEWEST_TO_STANDARDISE, ENOUGH_TO_STANDARDISE = 8, 20
 
 
 def prepared_ends(step: Step, replayed: Collection[str], apart: bool) -> list[Step]:
@@ -33,6 +34,18 @@ def prepared_ends(step: Step, replayed: Collection[str], apart: bool) -> list[St
             "part in predicting them. Take it off that wire, or set it not to use the classes."
         )
     return [step]
+
+
+def standardises(own: Sequence[Step], samples: int) -> bool:
+    """Whether these steps measure each new sample against the others, which a few cannot bear."""
+    scaling = [step for step in own if step.spec.id == SCALE_NODE]
+    if scaling and samples < FEWEST_TO_STANDARDISE:
+        raise UserError(
+            f"{_titles(scaling)} would measure {count(samples, 'new sample')} against nothing but "
+            "their own mean, which erases what sets them apart. Give it a whole cohort, or take it "
+            "off that wire and give the new data in the training data's units."
+        )
+    return bool(scaling)
 
 
 @contextmanager

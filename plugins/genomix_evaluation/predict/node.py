@@ -29,6 +29,8 @@ def run(params: Params, step: Step, context: Context) -> Result:
     if len(chains) > 1 and any(chain.spec.gives == "clustering" for chain in chains):
         raise UserError(f"{step.title} takes one clustering, or classifiers only. Remove a wire.")
     everyone = Training.on(chains, context)
+    if chains[0].spec.gives == "classifier":
+        everyone.samples.need_labels(step.title)
     context.progress(0, 1, "fitting the model")
     with context.quietly():
         fitted = everyone.fit(_best(chains, everyone))
@@ -58,7 +60,7 @@ def run(params: Params, step: Step, context: Context) -> Result:
     return replace(
         result,
         finding=" ".join(sentences),
-        tone="doubt" if new.unlike else "neutral",
+        tone="doubt" if new.doubtful else "neutral",
         summary=count(len(new.table), "sample"),
         figures={**figures, **result.figures},
         tables=tables,

@@ -1,6 +1,8 @@
 """Load data: reads the files, and shows what was made of them."""
 
+import hashlib
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -33,7 +35,14 @@ def run(params: LoadParams, step: Step, context: Context) -> Result:
         notes=(*reading.notes, *found.notes),
         decided=_decided(params, reading),
         choices=_choices(data, reading),
+        # Later nodes look up genes in the annotation that the data did not take from it.
+        fingerprint=" ".join(map(_checksum, reading.annotations)),
     )
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _options(params: LoadParams) -> Options:
@@ -42,6 +51,9 @@ def _options(params: LoadParams) -> Options:
         label=params.label,
         group=params.group,
         positive=params.positive,
+        reference=params.reference,
+        batches=params.batch,
+        covariates=params.covariate,
         samples_in_rows=in_rows.get(params.orientation),
         kind=None if params.values == "automatic" else params.values,
         roles=tuple((row.first, row.last, row.role) for row in params.roles),
@@ -70,6 +82,9 @@ def _choices(data: Dataset, reading: Reading) -> dict[str, tuple[str, ...]]:
     return {
         "label": columns,
         "group": columns,
+        "batch": columns[1:],
+        "covariate": columns[1:],
+        "reference": data.classes[:_MOST_CHOICES],
         "positive": data.classes if len(data.classes) == 2 else (),
         # What is not a measurement stands at either end of a wide table.
         "roles": (*titles[:half], *titles[half:][-half:]),

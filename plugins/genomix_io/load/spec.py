@@ -1,7 +1,7 @@
 from pathlib import PurePath
 from typing import Literal
 
-from genomix_desktop.api import Kind, Node, Params, count, param
+from genomix_desktop.api import Kind, Node, Params, RoleParams, count, param
 
 
 class ColumnRole(Params):
@@ -14,7 +14,7 @@ class ColumnRole(Params):
     )
 
 
-class LoadParams(Params):
+class LoadParams(RoleParams):
     files: tuple[str, ...] = param(
         (),
         "Files",

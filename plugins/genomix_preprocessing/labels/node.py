@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Context, Dataset, Params, Result, Step, UserError, count, listing
-from genomix_desktop.io import FEW_CLASSES, as_classes
+from genomix_desktop.io import FEW_CLASSES, as_classes, with_roles
 from genomix_desktop.learning import RELATED, keep_together, select_samples
 
 from ..filters.matching import MOST_OFFERED, column_of
@@ -25,18 +25,16 @@ def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
             f"“{label}” cannot be the label and also keep samples together: each fold would lack "
             "the class that it is tested on. Choose another column for one of them."
         )
-    positive = params.positive or (before.positive if label == before.label else None)
-    data = replace(before, label=label, group=group, positive=positive)
-    notes: list[str] = []
-    if label and label != before.label:
+    data, notes = replace(before, label=label, group=group), list[str]()
+    if label != before.label or params.outcome != "classes":
+        data = replace(data, positive=None, reference=None, response=())
+    if params.outcome != "classes":
+        data = _with_response(data, params)
+    elif label and label != before.label:
         classes = as_classes(data.samples[label], notes.append)
         data = replace(data, samples=data.samples.assign(**{label: classes}))
         _check_classes(data)
-    if params.positive and params.positive not in data.classes:
-        raise UserError(
-            f"“{params.positive}” is not a class here. Choose the positive class among "
-            f"{listing(data.classes) or 'those of a label'}, or leave it empty."
-        )
+    data = with_roles(data, params.positive, params.reference, params.batch, params.covariate)
     finding = _label_in_words(data) + (f" Samples of one {group} share a fold." if group else "")
     if before.group == RELATED and group != RELATED:
         # Similar sequences and identical rows stay together, as they do straight from a file.
@@ -45,13 +43,31 @@ def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
     return replace(
         told(finding, data, notes),
         summary=label or "no label",
-        choices={"label": columns, "group": columns, "positive": data.classes[:MOST_OFFERED]},
+        choices={
+            **dict.fromkeys(("label", "group"), columns),
+            **dict.fromkeys(("event", "batch", "covariate"), columns[:-1]),
+            **dict.fromkeys(("positive", "reference"), data.classes[:MOST_OFFERED]),
+        },
         decided={
             "label": label or NONE,
             "group": group or NONE,
             "positive": data.classes[1] if len(data.classes) == 2 else NONE,
         },
     )
+
+
+def _with_response(data: Dataset, params: LabelParams) -> Dataset:
+    event = _chosen(data, params.event, None) if params.outcome == "survival" else None
+    if not data.label or (params.outcome == "survival" and not event):
+        raise UserError("Choose the outcome's column under Label, and for survival its Event too.")
+    names = (data.label, event) if event else (data.label,)
+    numbers = {name: pd.to_numeric(data.samples[name], errors="coerce") for name in names}
+    for name, column in numbers.items():
+        fits = column.isin((0, 1)) if name == event else column.notna()
+        if len(others := data.samples[name][~fits].dropna()):
+            wanted = "1 or 0" if name == event else "numbers"
+            raise UserError(f"“{name}” must hold {wanted}, and not “{others.iloc[0]}”.")
+    return replace(data, samples=data.samples.assign(**numbers), label=None, response=names)
 
 
 def _chosen(data: Dataset, name: str, present: str | None) -> str | None:
@@ -72,6 +88,8 @@ def _check_classes(data: Dataset) -> None:
 
 
 def _label_in_words(data: Dataset) -> str:
+    if data.response:
+        return f"The outcome is {listing(data.response)}, known for {data.outcome.known.sum():,}."
     if data.label is None:
         return "The samples have no label."
     classes = f"{count(len(data.classes), 'class', 'classes')}: {listing(data.classes, 4)}"
@@ -104,6 +122,8 @@ def label_by_cluster(params: Params, step: Step, context: Context) -> Result:
         samples=data.samples.assign(**{CLUSTER: np.array(names, dtype=object)}),
         label=CLUSTER,
         positive=None,
+        reference=None,
+        response=(),
         made_columns=data.made_columns | {CLUSTER},
     )
     noise = f", and {names.count(None):,} left unlabelled as noise" if None in names else ""

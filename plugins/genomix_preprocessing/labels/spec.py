@@ -1,12 +1,27 @@
-from genomix_desktop.api import DATA, Node, Params, Port, param
+from typing import Literal
+
+from genomix_desktop.api import DATA, Node, Port, RoleParams, param
 
 
-class LabelParams(Params):
+class LabelParams(RoleParams):
+    outcome: Literal["classes", "number", "survival"] = param(
+        "classes",
+        "Outcome",
+        "A number or survival guides the steps that can use one. Evaluate needs classes.",
+    )
     label: str = param(
         "",
         "Label",
-        "The column that holds the classes. Empty keeps the present one; “none” takes none.",
+        "The column that holds the classes, the number or the survival time. Empty keeps the "
+        "present one; “none” takes none.",
         editor="choice",
+    )
+    event: str = param(
+        "",
+        "Event",
+        "The column that is 1 for a death or a relapse, and 0 for a censored sample.",
+        editor="choice",
+        when={"outcome": ("survival",)},
     )
     group: str = param(
         "",
@@ -16,19 +31,24 @@ class LabelParams(Params):
         editor="choice",
     )
     positive: str = param(
-        "", "Positive class", "Of two classes, the one that is to be detected.", editor="choice"
+        "",
+        "Positive class",
+        "Of two classes, the one that is to be detected.",
+        editor="choice",
+        when={"outcome": ("classes",)},
     )
 
 
 CHOOSE_LABEL = Node(
     id="choose_label",
     title="Choose label",
-    help="Sets which column holds the classes from here on, and which keeps samples together.",
+    help="Sets the outcome from here on, and the roles of the other sample columns. Nothing "
+    "before it runs again.",
     code="genomix_preprocessing.labels.node:choose_label",
     params=LabelParams,
     category="Data",
     icon="tag-outline",
-    synonyms=("target", "class", "outcome", "patient", "group", "positive class"),
+    synonyms=("target", "class", "outcome", "patient", "group", "positive class", "batch", "role"),
     method="The label was chosen among the sample columns.",
     inputs=(DATA,),
     gives="data",

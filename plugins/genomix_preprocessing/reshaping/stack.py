@@ -94,6 +94,8 @@ def _stacked(parts: Sequence[Dataset], names: pd.Index, notes: list[str]) -> Dat
         lead,
         values=np.vstack([part.values for part in parts]),
         samples=samples,
+        batches=tuple(dict.fromkeys(name for part in parts for name in part.batches)),
+        covariates=tuple(dict.fromkeys(name for part in parts for name in part.covariates)),
         seen=frozenset[str]().union(*(part.seen for part in parts)),
         made_columns=lead.made_columns.intersection(*(part.made_columns for part in parts)),
     )

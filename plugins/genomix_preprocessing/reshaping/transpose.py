@@ -27,6 +27,9 @@ def run(params: Params, step: Step, context: Context) -> Result:
         features=data.samples.assign(**copies),
         label=None,
         group=None,
+        response=(),
+        batches=(),
+        covariates=(),
     )
     if _stacks_by_merging(step.source):
         turned = replace(turned, seen=turned.seen | {SOURCE})

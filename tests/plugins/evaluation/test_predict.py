@@ -171,3 +171,11 @@ def test_a_clustering_of_genes_says_that_it_cannot_place_samples():
     genes = run(node("transpose", data=node("scale", data=shifted())))
     with pytest.raises(UserError, match=r"model is of the genes .* Use a model of the samples"):
         predict(node("hierarchical", {"clusters": 2}, data=genes), shifted(seed=1))
+
+
+def test_a_few_samples_cannot_be_scaled_on_their_own():
+    model = node("logistic", data=shifted())
+    with pytest.raises(UserError, match="their own mean"):
+        predict(model, node("scale", data=shifted(4, seed=1)))
+    result = predict(model, node("scale", data=shifted(12, seed=1)))
+    assert result.tone == "doubt" and "same mix" in result.notes[0]

@@ -84,7 +84,7 @@ def test_a_filter_offers_the_values_and_names_those_that_match_nothing():
         ("subset", {"samples": ["T1"]}, "None of the chosen samples"),
         ("choose_label", {"label": "sex"}, "no column “sex”"),
         ("choose_label", {"group": "class"}, "cannot be the label and also"),
-        ("choose_label", {"positive": "z"}, "among a, b and c"),
+        ("choose_label", {"positive": "z"}, "from a, b and c"),
     ],
 )
 def test_a_setting_that_cannot_work_names_its_cause(type, params, message):
