@@ -1,10 +1,6 @@
-"""Settings and sources that several classifiers share."""
+"""The setting that the classifiers on scaled features share."""
 
-from genomix_desktop.api import Citation, ClassifierParams, param
-
-HYBRID_PAPER = Citation(
-    "A novel hybrid model to predict concomitant diseases for Hashimoto’s thyroiditis"
-)
+from genomix_desktop.api import ClassifierParams, param
 
 
 class ScaledParams(ClassifierParams):

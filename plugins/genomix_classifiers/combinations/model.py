@@ -6,7 +6,7 @@ inner folds choose; Evaluate shows them all.
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -36,16 +36,11 @@ from genomix_desktop.learning import (
     credit_for,
 )
 
-from ..hybrid.panel import Panel
-from ..vote.model import tally
+from ..hybrid.members import Members
+from ..vote.model import Vote, combine_scores
 
 MOST_MEMBERS = 8
-SHORT_NAMES = {
-    "Logistic regression": "LR",
-    "Random forest": "RF",
-    "Nearest neighbours": "KNN",
-    "Multilayer perceptron": "MLP",
-}
+SHORT_NAMES = {"logistic": "LR", "random_forest": "RF", "knn": "KNN", "mlp": "MLP"}
 SCORES = ("balanced_accuracy", "accuracy", "precision", "sensitivity", "f1")
 
 
@@ -58,15 +53,11 @@ def subsets(step: Step) -> list[list[int]]:
 
 
 def subset_names(step: Step) -> list[str]:
-    members = step.inputs["members"]
-    short = [SHORT_NAMES.get(member.title, member.title) for member in members]
-    names = [
-        m.node if short.count(name) > 1 else name for m, name in zip(members, short, strict=True)
-    ]
+    names = [m.called(SHORT_NAMES.get(m.spec.id, m.spec.title)) for m in step.inputs["members"]]
     return ["+".join(names[index] for index in subset) for subset in subsets(step)]
 
 
-class Combinations:
+class Combinations(Vote):
     """Candidates are numbered through the plain subsets, and then through the hybrid ones."""
 
     def __init__(self, hybrid: bool = True, most_subgroups: int = 4, voting: str = "soft") -> None:
@@ -75,42 +66,36 @@ class Combinations:
     def fit(self, step: Step, training: Training) -> Self:
         if len(step.inputs["members"]) > MOST_MEMBERS:
             raise UserError(f"{step.title} takes at most {MOST_MEMBERS} members. Wire in fewer.")
-        self.panel, self.subsets = Panel.of(step, training), subsets(step)
-        numbers, credits = self.panel.possible(self.most_subgroups if self.hybrid else 1), {}
-        for number in numbers:
-            training.context.progress(number - 1, len(numbers), f"subgroups: {number}")
-            with training.context.quietly():
-                votes = self._votes(self.panel.inner_scores(number))
-            credits[number] = np.array([credit_for(vote, training) for vote in votes])
-        # As in the paper the hybrid ones do have subgroups, and the same for every subset.
-        best = max(numbers[1:], key=lambda number: credits[number].sum(), default=1)
+        self.members_, self.subsets_ = Members(step, training), subsets(step)
+        tried = self.members_.try_subgroups(self.most_subgroups if self.hybrid else 1)
+        credits = {
+            number: np.array([credit_for(vote, training) for vote in self._votes(scores)])
+            for number, scores in tried
+        }
+        # As in the paper, the hybrid candidates always have subgroups, the same for every subset.
+        best = max(list(credits)[1:], key=lambda number: credits[number].sum(), default=1)
         self.numbers_ = [1, best] if self.hybrid else [1]
         candidates = [credit for number in self.numbers_ for credit in credits[number]]
         self.chosen_ = choose_simplest(candidates, training)
+        kind, subset = divmod(self.chosen_, len(self.subsets_))
+        self.subgroups_, self.subset_ = self.numbers_[kind], self.subsets_[subset]
         return self
 
     def predict_proba(self, rows: Rows) -> Array:
-        kind, subset = divmod(self.chosen_, len(self.subsets))
-        members = [self.panel.members[index] for index in self.subsets[subset]]
-        return tally(self._scores(members, self.numbers_[kind], rows), self.voting)
-
-    def predict(self, rows: Rows) -> Array:
-        return np.asarray(self.predict_proba(rows).argmax(axis=1))
+        scores = self.members_.scores(self.subgroups_, rows, self.subset_)
+        return combine_scores(scores, self.voting)
 
     def inner_scores(self) -> Array:
-        kind, subset = divmod(self.chosen_, len(self.subsets))
-        return self._votes(self.panel.inner_scores(self.numbers_[kind]))[subset]
+        scores = self.members_.inner_scores(self.subgroups_)
+        return combine_scores(scores[self.subset_], self.voting)
 
     def predict_all(self, rows: Rows) -> Array:
         """Candidates × samples."""
-        each = (self._scores(self.panel.members, number, rows) for number in self.numbers_)
+        each = (self.members_.scores(number, rows) for number in self.numbers_)
         return np.array([vote.argmax(axis=1) for scores in each for vote in self._votes(scores)])
 
-    def _scores(self, members: Sequence[Step], subgroups: int, rows: Rows) -> Array:
-        return np.array([self.panel.scores(member, subgroups, rows) for member in members])
-
     def _votes(self, scores: Array) -> list[Array]:
-        return [tally(scores[subset], self.voting) for subset in self.subsets]
+        return [combine_scores(scores[subset], self.voting) for subset in self.subsets_]
 
 
 def _candidate_name(step: Step, candidate: int) -> str:
@@ -122,46 +107,33 @@ def describe(fitted: Fitted, result: Result) -> Result:
     name = _candidate_name(fitted.step, fitted.estimator.chosen_)
     return replace(
         result,
-        finding=f"Of {count(len(fitted.estimator.subsets), 'combination')}, inner folds chose "
+        finding=f"Of {count(len(fitted.estimator.subsets_), 'combination')}, inner folds chose "
         f"{name}. Wire this node into Evaluate to see them all on held-out samples.",
         summary=name,
         figures={**result.figures, "combination": name},
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Noted:
-    predicted: Array
-    chosen: int
+def note(fitted: Fitted, rows: Rows) -> tuple[Array, int]:
+    """Every candidate's predictions, and the candidate that the fold chose."""
+    return fitted.estimator.predict_all(rows), fitted.estimator.chosen_
 
 
-def note(fitted: Fitted, rows: Rows) -> Noted:
-    return Noted(fitted.estimator.predict_all(rows), fitted.estimator.chosen_)
-
-
-def report(step: Step, tested: HeldOut, notes: Sequence[Noted]) -> Result:
-    names, predicted = (
-        subset_names(step),
-        np.hstack([fold_result.predicted for fold_result in notes]),
-    )
+def report(step: Step, held_out: HeldOut, folds: Sequence[tuple[Array, int]]) -> Result:
+    names, predicted = subset_names(step), np.hstack([each for each, _ in folds])
     kinds = ("plain", "hybrid")[: len(predicted) // len(names)]
-    scores = [tested.scores(candidate) for candidate in predicted]
-    wins = np.bincount([fold_result.chosen for fold_result in notes], minlength=len(predicted))
+    scores = [held_out.scores(candidate) for candidate in predicted]
+    wins = np.bincount([chosen for _, chosen in folds], minlength=len(predicted))
+    measures = {CLASS_SCORE_TITLES[name]: [each[name] for each in scores] for name in SCORES}
     columns = {"combination": np.array(names), "members": np.array([*map(len, subsets(step))])}
-    for title, values in (
-        *(
-            (CLASS_SCORE_TITLES[score], np.array([each[score] for each in scores]))
-            for score in SCORES
-        ),
-        ("folds won", wins),
-    ):
+    for title, values in {**measures, "folds won": list(wins)}.items():
         parts = zip(kinds, np.reshape(values, (len(kinds), -1)), strict=True)
         columns |= {f"{title}, {kind}": part for kind, part in parts}
 
     balanced = np.reshape([each["balanced_accuracy"] for each in scores], (len(kinds), -1))
     tables, finding = {"combinations": Table.of(columns)}, ""
     if len(kinds) == 2:
-        tests = compare_classifiers(tested, list(zip(*np.split(predicted, 2), strict=True)))
+        tests = compare_classifiers(held_out, list(zip(*np.split(predicted, 2), strict=True)))
         sides = {"first": [f"{n}, plain" for n in names], "second": [f"{n}, hybrid" for n in names]}
         tables["plain_against_hybrid"] = Table.of({**sides, **tests})
         gain = balanced[1] - balanced[0]
@@ -191,10 +163,8 @@ def _charts(names: Array, sizes: Array, kinds: tuple[str, ...], balanced: Array)
         if shown.any():
             at, scores, sides = np.arange(shown.sum()), balanced[:, shown], len(kinds)
             links = np.vstack([scores, np.full(len(at), np.nan)]).T.ravel(), at.repeat(sides + 1)
-            groups, hover = (
-                Groups(np.arange(sides).repeat(len(at)), kinds),
-                np.tile(names[shown], sides),
-            )
+            groups = Groups(np.arange(sides).repeat(len(at)), kinds)
+            hover = np.tile(names[shown], sides)
             points = Points(scores.ravel(), np.tile(at, sides), groups, names=hover)
             y = Axis("members", names[shown], reversed=True)
             yield Plot(title, (Lines(*links, ink="muted", width=1), points), x, y, "Combinations")

@@ -1,5 +1,6 @@
 """The paper's phase 5: every member, fitted in every subgroup."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,41 +17,43 @@ TUNED_FROM = 25
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class Members:
     """The members of a Hybrid, or of Combinations, on some training rows."""
 
     step: Step
     training: Training
 
-    @classmethod
-    def of(cls, step: Step, training: Training) -> "Panel":
-        training.samples.need_labels(step.title)
-        routing_data(step, training, training.labelled)
-        return cls(step, training)
+    def __post_init__(self) -> None:
+        """Refuse unusable data now, since the inner folds pass over errors."""
+        self.training.samples.need_labels(self.step.title)
+        routing_data(self.step, self.training, self.training.labelled)
 
-    @property
-    def members(self) -> tuple[Step, ...]:
-        return self.step.inputs["members"]
-
-    def possible(self, most: int) -> range:
-        """The numbers of subgroups that the inner folds have samples enough to try."""
-        return range(
-            1, max(1, min(most, len(self.training.labelled) // 2 // SMALLEST_SUBGROUP)) + 1
-        )
-
-    def scores(self, member: Step, subgroups: int, rows: Rows) -> Array:
-        return _routed(self.step, member, self.training, subgroups, rows)
+    def scores(self, subgroups: int, rows: Rows, chosen: Sequence[int] = ()) -> Array:
+        """Members × rows × classes: of the chosen members, or else of all."""
+        members = self.step.inputs["members"]
+        asked = [members[index] for index in chosen] or members
+        return np.array([_routed(self.step, m, self.training, subgroups, rows) for m in asked])
 
     def inner_scores(self, subgroups: int) -> Array:
         """Members × labelled rows × classes. The subgroups, too, are found anew in each fold."""
-        if subgroups == 1:
-            return np.array([inner_scores(member, self.training) for member in self.members])
-        return np.array([self._out_of_fold(member, subgroups) for member in self.members])
+        return np.array([self._out_of_fold(m, subgroups) for m in self.step.inputs["members"]])
+
+    def try_subgroups(self, most: int) -> Iterator[tuple[int, Array]]:
+        """Each number of subgroups that the inner folds have samples for, and its inner scores."""
+        context = self.training.context
+        most = max(1, min(most, len(self.training.labelled) // 2 // SMALLEST_SUBGROUP))
+        for number in range(1, most + 1):
+            context.progress(number - 1, most, f"subgroups: {number}")
+            with context.quietly():
+                scores = self.inner_scores(number)
+            yield number, scores
 
     def _out_of_fold(self, member: Step, subgroups: int) -> Array:
-        settled = self.training.fit(member).step
+        if subgroups == 1:
+            return inner_scores(member, self.training)
+        tuned = self.training.fit(member).step
         return out_of_fold(
-            self.training, lambda part, rows: _routed(self.step, settled, part, subgroups, rows)
+            self.training, lambda part, rows: _routed(self.step, tuned, part, subgroups, rows)
         )
 
 
@@ -93,11 +96,13 @@ def _within(member: Step, training: Training, rows: Array, query: Rows) -> Array
     )
     tuned = member if large_enough_to_tune(sizes) else training.fit(member).step
     try:
-        part = _Subgroup(training.cohort, training.context, rows, training.seed, training, True)
+        part = _Subgroup(
+            training.cohort, training.context, rows, training.seed, training, only_chooses=True
+        )
         scores = member_scores(tuned, part, query)
     except UserError:
-        # One class, or too few samples for this member: what all the rows taught it must do.
+        # The subgroup has one class, or too few samples for this member. Use its fit on all rows.
         scores = member_scores(member, training, query)
-    # A member takes its classes as equally common, and so forgets what the subgroup itself tells.
+    # A member takes all classes as equally common, so the subgroup's class prior is put back.
     scores = (scores + 1e-9) * sizes / np.maximum(overall, 1)
     return np.asarray(scores / scores.sum(axis=1, keepdims=True))

@@ -10,43 +10,31 @@ inner folds in which one subgroup, the plain vote, competes too.
 
 from typing import Self
 
-import numpy as np
-
 from genomix_desktop.api import Array, Step
 from genomix_desktop.learning import Rows, Training, choose_simplest, credit_for
 
-from ..vote.model import tally
-from .panel import Panel
+from ..vote.model import Vote, combine_scores
+from .members import Members
 
 
-class Hybrid:
+class Hybrid(Vote):
     def __init__(
         self, subgroups: int | None = None, most_subgroups: int = 4, voting: str = "soft"
     ) -> None:
         self.subgroups, self.most_subgroups, self.voting = subgroups, most_subgroups, voting
 
     def fit(self, step: Step, training: Training) -> Self:
-        self.panel = Panel.of(step, training)
-        self.merits_: dict[int, float] = {}
-        self.subgroups_ = self.subgroups or self._choose()
+        self.members_ = Members(step, training)
+        tried = () if self.subgroups else self.members_.try_subgroups(self.most_subgroups)
+        credits = {n: credit_for(combine_scores(each, self.voting), training) for n, each in tried}
+        self.inner_accuracy_ = {number: float(credit.sum()) for number, credit in credits.items()}
+        self.subgroups_ = self.subgroups or (
+            1 + choose_simplest(list(credits.values()), training, strict=True)
+        )
         return self
 
     def predict_proba(self, rows: Rows) -> Array:
-        scores = [self.panel.scores(m, self.subgroups_, rows) for m in self.panel.members]
-        return tally(np.array(scores), self.voting)
+        return combine_scores(self.members_.scores(self.subgroups_, rows), self.voting)
 
-    def predict(self, rows: Rows) -> Array:
-        return np.asarray(self.predict_proba(rows).argmax(axis=1))
-
-    def inner_scores(self, subgroups: int = 0) -> Array:
-        return tally(self.panel.inner_scores(subgroups or self.subgroups_), self.voting)
-
-    def _choose(self) -> int:
-        training, numbers = self.panel.training, self.panel.possible(self.most_subgroups)
-        credits = []
-        for number in numbers:
-            training.context.progress(number - 1, len(numbers), f"subgroups: {number}")
-            with training.context.quietly():
-                credits.append(credit_for(self.inner_scores(number), training))
-            self.merits_[number] = float(credits[-1].sum())
-        return numbers[choose_simplest(credits, training, strict=True)]
+    def inner_scores(self) -> Array:
+        return combine_scores(self.members_.inner_scores(self.subgroups_), self.voting)

@@ -11,20 +11,21 @@ from genomix_desktop.learning import Fitted, HeldOut, Rows
 from genomix_desktop.plots import SampleMap, box_plot, count_grid
 from genomix_desktop.stats import cross_table
 
+from .members import large_enough_to_tune
 from .model import Hybrid
-from .panel import large_enough_to_tune
 from .subgroups import find_subgroups, probabilities, routing_data
 
 PAGE = "Subgroups"
 
 
 @dataclass(frozen=True, eq=False)
-class Noted:
+class SubgroupFoldResult:
     counts: Array
     """Training samples by subgroup and class."""
-    merits: Mapping[int, float]
-    routes: Array
-    """The subgroup of each held-out sample."""
+    inner_accuracy: Mapping[int, float]
+    """The inner balanced accuracy of each number of subgroups that was tried."""
+    routed: Array
+    """How many held-out samples went to each subgroup."""
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
@@ -32,12 +33,13 @@ def describe(fitted: Fitted, result: Result) -> Result:
     step, training = fitted.step, fitted.training
     table = training.cohort.table.take(training.labelled)
     used = len(find_subgroups(step, training, hybrid.subgroups_))
-    tried = {number: merit for number, merit in hybrid.merits_.items() if number > 1}
+    tried = {number: score for number, score in hybrid.inner_accuracy_.items() if number > 1}
     shown = max(tried, key=tried.__getitem__) if used == 1 and tried else hybrid.subgroups_
     groups = find_subgroups(step, training, shown).of_rows
     counts = cross_table(groups, table.y, (groups.max() + 1, len(table.classes)))
     names = tuple(f"subgroup {i + 1}" for i in range(len(counts)))
-    support, unused = probabilities(step, training), " (tried, not used)" * (len(counts) > used)
+    support = probabilities(step, training)
+    unused = " (tried, not used)" if len(counts) > used else ""
 
     colours = Groups(groups, names)
     if len(table.classes) == 2:
@@ -53,7 +55,7 @@ def describe(fitted: Fitted, result: Result) -> Result:
         count_grid(f"Classes in each subgroup{unused}", groups, table.y, table.ids, *axes),
     ]
     if tried:
-        plots.append(_merit_plot([hybrid.merits_], "Choice"))
+        plots.append(_choice_plot([hybrid.inner_accuracy_], "Choice"))
     samples = {
         "sample": table.ids,
         "label": np.array(table.classes)[table.y],
@@ -79,33 +81,31 @@ def describe(fitted: Fitted, result: Result) -> Result:
     )
 
 
-def note(fitted: Fitted, rows: Rows) -> Noted:
+def note(fitted: Fitted, rows: Rows) -> SubgroupFoldResult:
     step, training, table = fitted.step, fitted.training, fitted.training.cohort.table
     subgroups = find_subgroups(step, training, fitted.estimator.subgroups_)
     shape = len(subgroups), len(table.classes)
     counts = cross_table(subgroups.of_rows, table.y[training.labelled], shape)
     routes = subgroups.route(routing_data(step, training, rows).values)
-    return Noted(counts, fitted.estimator.merits_, routes)
+    routed = np.bincount(routes, minlength=len(subgroups))
+    return SubgroupFoldResult(counts, fitted.estimator.inner_accuracy_, routed)
 
 
-def report(step: Step, tested: HeldOut, notes: Sequence[Noted]) -> Result:
-    numbers = [len(fold_result.counts) for fold_result in notes]
+def report(step: Step, held_out: HeldOut, folds: Sequence[SubgroupFoldResult]) -> Result:
+    numbers = [len(fold.counts) for fold in folds]
     usual, times = Counter(numbers).most_common(1)[0]
-    columns = [_contents(step, fold_result.counts, tested.table.classes) for fold_result in notes]
-    sent = [
-        np.bincount(fold_result.routes, minlength=len(fold_result.counts)) for fold_result in notes
-    ]
+    columns = [_contents(step, fold.counts, held_out.table.classes) for fold in folds]
     table = {
-        "fold": np.repeat(np.arange(len(notes)) + 1, numbers),
+        "fold": np.repeat(np.arange(len(folds)) + 1, numbers),
         **{name: np.concatenate([each[name] for each in columns]) for name in columns[0]},
-        "held-out samples routed here": np.concatenate(sent),
+        "held-out samples routed here": np.concatenate([fold.routed for fold in folds]),
     }
     did = f"used {usual} subgroups" if usual > 1 else "was the plain vote, with no subgroups,"
-    merits = [fold_result.merits for fold_result in notes if len(fold_result.merits) > 1]
+    curves = [fold.inner_accuracy for fold in folds if len(fold.inner_accuracy) > 1]
     return Result(
-        f"{step.title} {did} in {times} of {count(len(notes), 'fold')}.",
+        f"{step.title} {did} in {times} of {count(len(folds), 'fold')}.",
         figures={"subgroups": usual},
-        plots=(_merit_plot(merits, PAGE),) if merits else (),
+        plots=(_choice_plot(curves, PAGE),) if curves else (),
         tables={"subgroups": Table.of(table)},
     )
 
@@ -127,9 +127,9 @@ def _contents(step: Step, counts: Array, classes: Sequence[str]) -> dict[str, Ar
     }
 
 
-def _merit_plot(merits: Sequence[Mapping[int, float]], page: str) -> Plot:
-    x, y = np.array([p for each in merits for p in (*each.items(), (np.nan, np.nan))]).T
-    name = "one fold's training samples" if len(merits) > 1 else ""
+def _choice_plot(curves: Sequence[Mapping[int, float]], page: str) -> Plot:
+    x, y = np.array([p for each in curves for p in (*each.items(), (np.nan, np.nan))]).T
+    name = "one fold's training samples" if len(curves) > 1 else ""
     return Plot(
         "Inner score (it chooses; it is not performance)",
         (Lines(x, y, name=name, ink="muted", width=1), Points(x[~np.isnan(x)], y[~np.isnan(x)])),

@@ -11,7 +11,7 @@ TIE_BREAK = 1e-3
 """The weight of the mean probabilities in a hard vote: too little to overturn a majority."""
 
 
-def tally(scores: Array, voting: str) -> Array:
+def combine_scores(scores: Array, voting: str) -> Array:
     """From members × samples × classes to samples × classes."""
     soft = scores.mean(axis=0)
     if voting == "soft":
@@ -27,6 +27,8 @@ def member_scores(member: Step, training: Training, rows: Rows) -> Array:
 
 
 class Vote:
+    """It works on chains and rows rather than arrays, as Hybrid and Combinations do."""
+
     def __init__(self, voting: str = "soft") -> None:
         self.voting = voting
 
@@ -36,10 +38,12 @@ class Vote:
 
     def predict_proba(self, rows: Rows) -> Array:
         scores = [member_scores(member, self.training, rows) for member in self.members]
-        return tally(np.array(scores), self.voting)
+        return combine_scores(np.array(scores), self.voting)
 
     def predict(self, rows: Rows) -> Array:
         return np.asarray(self.predict_proba(rows).argmax(axis=1))
 
     def inner_scores(self) -> Array:
-        return tally(np.array([inner_scores(m, self.training) for m in self.members]), self.voting)
+        return combine_scores(
+            np.array([inner_scores(m, self.training) for m in self.members]), self.voting
+        )
