@@ -1,9 +1,42 @@
-"""What the clusterers that are given a number of clusters have in common."""
+"""What the clusterers over arrays have in common."""
 
 import numpy as np
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils.metaestimators import available_if
 
 from genomix_desktop.api import Array, UserError, count
-from genomix_desktop.stats import largest_first
+from genomix_desktop.learning import Geometry
+from genomix_desktop.stats import largest_first, nearest_centre, nearest_neighbours
+
+
+class ArrayClusterer(ClusterMixin, BaseEstimator):
+    def score(self, values: Array, y: None = None) -> float:
+        """The mean silhouette of these samples, in the clusters that `predict` gives them."""
+        return Geometry(values).silhouette(self.predict(values))
+
+
+class CentroidClusterer(ArrayClusterer):
+    centres_: Array
+
+    def predict(self, values: Array) -> Array:
+        return nearest_centre(values, self.centres_)
+
+
+class TransductiveClusterer(ArrayClusterer):
+    """A method with no rule of its own for new samples.
+
+    A fit that is given a `memo` is part of a replay. It keeps no `values_` and has no `predict`,
+    because replay holds the same vote with one neighbour search for all of a search's trials.
+    """
+
+    values_: Array | None
+
+    @available_if(lambda self: getattr(self, "values_", ()) is not None)
+    def predict(self, values: Array) -> Array:
+        """The commonest cluster among the nearest training samples; on a tie, the nearest's."""
+        assert self.values_ is not None
+        votes = self.labels_[nearest_neighbours(self.values_, values)]
+        return np.array([max(row, key=row.count) for row in votes.tolist()])
 
 
 def need_samples(who: str, clusters: int, samples: int) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
-from genomix_clusterers.ensemble.held_out import HeldOut
+from genomix_clusterers.ensemble.held_out import HeldOutPlan
 from genomix_desktop.learning.replay import Training
 from tests.benchmarks.bench_ensemble import groups
 from tests.benchmarks.harness import Row
@@ -16,9 +16,9 @@ SEEDS, SHUFFLES = 10, 2
 
 def held_out(step, seed):
     """The NMI of the ensemble, and of the single model that scored best in each training part."""
-    plan = HeldOut.plan(Training.on([step], context(seed)), 0)
+    plan = HeldOutPlan.of(Training.on([step], context(seed)), 0)
     predictions, y = (
-        plan.pool([plan.prediction(step, fold) for fold in plan.folds]),
+        plan.pool([plan.predict(step, fold) for fold in plan.folds]),
         plan.everyone.samples.y,
     )
     return [

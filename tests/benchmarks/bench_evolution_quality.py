@@ -26,7 +26,7 @@ def metabric():
 
 def evolved(values, k, seed, form="refined"):
     model = DifferentialEvolution(clusters=k, form=form, random_state=seed)
-    return model.fit(values).found_.squared_error
+    return model.fit(values).squared_error_
 
 
 def restarted(start, values, k, seed, seconds):

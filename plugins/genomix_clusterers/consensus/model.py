@@ -1,5 +1,6 @@
 """Consensus clustering over chains (after Monti and others, 2003), which can place new samples."""
 
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from typing import Self
@@ -10,21 +11,17 @@ from genomix_desktop.api import Array, Result, Step, UserError, count, listing
 from genomix_desktop.learning import FEWEST_IN_CLUSTER, Rows, Training
 from genomix_desktop.stats import align_labels, at_most, majority_vote, match_clusters, subsample
 
-from .candidates import Candidate, candidates_of, choose
 from .plots import live_map
 from .runs import View, by_source, pipelines_of, run_on
+from .splits import ConsensusSplit, choose, splits_of
 
 
+@dataclass(eq=False, repr=False)
 class Consensus:
-    def __init__(
-        self,
-        clusters: int | None = None,
-        rounds: int = 10,
-        share: float = 0.8,
-        most_samples: int = 1000,
-    ) -> None:
-        self.clusters, self.rounds, self.share = clusters, rounds, share
-        self.most_samples = most_samples
+    clusters: int | None = None
+    rounds: int = 10
+    share: float = 0.8
+    most_samples: int = 1000
 
     def fit(self, step: Step, training: Training) -> Self:
         rows, rng = np.unique(training.rows), np.random.default_rng(training.seed)
@@ -34,14 +31,14 @@ class Consensus:
                 f"but gets {len(rows)}. Add more samples."
             )
         rows = at_most(rows, self.most_samples, rng)
-        self.core_ = training if np.array_equal(rows, training.rows) else training.subset(rows)
+        self.compared_ = training if np.array_equal(rows, training.rows) else training.subset(rows)
         self.pipelines_ = pipelines_of(step.inputs["members"])
         views = self._run(rng)
         self.problem_ = next((view.problem for view in views if view.problem), "")
         if not any(view.runs for view in views):
             raise UserError(self.problem_)
         smallest = dict(step.params)["smallest_cluster"]
-        self.candidates_ = candidates_of(views, smallest, training.context)
+        self.splits_ = splits_of(views, smallest, training.context)
         self.chosen_, self.clear_ = self._choose()
         self.labels_, self.confidence_ = self._label(training.rows)
         return self
@@ -50,15 +47,15 @@ class Consensus:
         return self._vote(rows)[0]
 
     def _run(self, rng: np.random.Generator) -> list[View]:
-        core, context = self.core_, self.core_.context
-        group_ids, groups = core.row_groups, by_source(self.pipelines_)
-        draws = [core.rows[subsample(group_ids, self.share, rng)] for _ in range(self.rounds)]
-        tasks = list(product(range(len(groups)), draws))
+        compared, context = self.compared_, self.compared_.context
+        groups, sources = compared.row_groups, by_source(self.pipelines_)
+        draws = [compared.rows[subsample(groups, self.share, rng)] for _ in range(self.rounds)]
+        tasks = list(product(range(len(sources)), draws))
         views: dict[int, View] = {}
-        outcomes = context.map(partial(run_on, core, groups), tasks)
-        for done, ((place, _), found) in enumerate(zip(tasks, outcomes, strict=True), 1):
+        runs = context.map(partial(run_on, compared, sources), tasks)
+        for done, ((place, _), found) in enumerate(zip(tasks, runs, strict=True), 1):
             view = views[place] = views[place].joined(found) if place in views else found
-            context.progress(done, len(tasks), f"view {place + 1} of {len(groups)}")
+            context.progress(done, len(tasks), f"view {place + 1} of {len(sources)}")
             if view.runs:
                 context.publish(partial(self._so_far, view, done, len(tasks)))
                 if done < len(tasks) and context.stop_early():
@@ -66,17 +63,17 @@ class Consensus:
         return list(views.values())
 
     def _so_far(self, view: View, done: int, total: int) -> Result:
-        plot = live_map(view.values, self.core_.samples.ids, view.runs[0][1])
+        plot = live_map(view.values, self.compared_.samples.ids, view.runs[0][1])
         return Result(f"Clustered {done} of {count(total, 'subsample')}.", plots=(plot,))
 
-    def _choose(self) -> tuple[Candidate | None, bool]:
+    def _choose(self) -> tuple[ConsensusSplit | None, bool]:
         if self.clusters is None:
-            return choose(self.candidates_) if self.candidates_ else (None, False)
+            return choose(self.splits_) if self.splits_ else (None, False)
         # With outliers set aside, it can take more clusters to leave as many as were asked for.
-        fitting = (c for c in self.candidates_ if c.clusters.max() + 1 == self.clusters)
+        fitting = (s for s in self.splits_ if s.clusters.max() + 1 == self.clusters)
         if chosen := next(fitting, None):
             return chosen, False
-        offered = listing(sorted({int(c.clusters.max()) + 1 for c in self.candidates_}), 12)
+        offered = listing(sorted({int(s.clusters.max()) + 1 for s in self.splits_}), 12)
         raise UserError(
             f"The wired chains do not form {self.clusters} clusters large enough to count"
             f"{f', only {offered}' if offered else ''}. Ask for another number, or widen the "
@@ -89,11 +86,10 @@ class Consensus:
             return np.zeros(len(rows), int), np.ones(len(rows))
         clusters = self.chosen_.clusters
         # Noise takes part as one more group, so that an outlier's votes are not lost.
-        support = (
-            align_labels(self.chosen_.runs, _with_noise(clusters)) == _with_noise(clusters)
-        ).mean(0)
-        inside = np.isin(rows, self.core_.rows)
-        places = np.searchsorted(self.core_.rows, rows[inside])
+        reference = _with_noise(clusters)
+        support = (align_labels(self.chosen_.runs, reference) == reference).mean(axis=0)
+        inside = np.isin(rows, self.compared_.rows)
+        places = np.searchsorted(self.compared_.rows, rows[inside])
         labels, confidence = np.empty(len(rows), int), np.empty(len(rows))
         labels[inside], confidence[inside] = clusters[places], support[places]
         if not inside.all():
@@ -101,13 +97,13 @@ class Consensus:
         return labels, confidence
 
     def _vote(self, rows: Rows) -> tuple[Array, Array]:
-        """The pipelines behind the consensus, fitted on all its samples, place the batch."""
+        """The pipelines behind the consensus, fitted on all its samples, place these rows."""
         if self.chosen_ is None:
-            samples = len(self.core_.fit(self.pipelines_[0].source).transform(rows))
+            samples = len(self.compared_.fit(self.pipelines_[0].source).transform(rows))
             return np.zeros(samples, int), np.ones(samples)
         reference, votes = _with_noise(self.chosen_.clusters), []
         for place in np.unique(self.chosen_.pipelines):
-            fitted = self.core_.fit(self.pipelines_[place].step)
+            fitted = self.compared_.fit(self.pipelines_[place].step)
             mapping, placed = match_clusters(fitted.clusters, reference), fitted.predict(rows)
             votes.append(mapping[np.where(placed < len(mapping), placed, -1)])
         winners, shares = majority_vote(np.array(votes))

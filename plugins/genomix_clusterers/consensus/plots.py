@@ -9,7 +9,7 @@ from genomix_desktop.api import Array, Axis, Dataset, Groups, Lines, Plot, Point
 from genomix_desktop.plots import SampleMap, pair_heat_map
 from genomix_desktop.stats import co_association
 
-from .candidates import Candidate, good_ratio
+from .splits import ConsensusSplit, good_ratio
 
 CHOICE = "How many"
 
@@ -19,7 +19,7 @@ def live_map(values: Array, ids: Array, clusters: Array) -> Plot:
     return chart.plot("One run in the latest view", Groups.clusters(clusters))
 
 
-def consensus_map(chosen: Candidate, samples: Dataset, show_classes: bool) -> Plot:
+def consensus_map(chosen: ConsensusSplit, samples: Dataset, show_classes: bool) -> Plot:
     tracks = {"cluster": Groups.clusters(chosen.clusters)}
     if show_classes:
         tracks[str(samples.label)] = Groups.classes(samples)
@@ -28,12 +28,12 @@ def consensus_map(chosen: Candidate, samples: Dataset, show_classes: bool) -> Pl
     return pair_heat_map(title, shares, samples.ids, "share of runs", tracks, "Overview")
 
 
-def choice_plots(candidates: Sequence[Candidate], chosen: Candidate) -> tuple[Plot, Plot]:
-    sizes, at = np.array([c.size for c in candidates]), candidates.index(chosen)
-    silhouettes = np.array([c.separation.silhouette for c in candidates])
-    agreements = np.array([c.agreement for c in candidates])
-    logs = np.array([c.separation.log_ratio for c in candidates])
-    enough = np.full(2, np.exp(good_ratio(candidates)))
+def choice_plots(splits: Sequence[ConsensusSplit], chosen: ConsensusSplit) -> tuple[Plot, Plot]:
+    sizes, at = np.array([s.size for s in splits]), splits.index(chosen)
+    silhouettes = np.array([s.separation.silhouette for s in splits])
+    agreements = np.array([s.agreement for s in splits])
+    logs = np.array([s.separation.log_ratio for s in splits])
+    enough = np.full(2, np.exp(good_ratio(splits)))
 
     def marked(*heights: float) -> Points:
         return Points(np.full(len(heights), chosen.size), np.array(heights), name="chosen", size=11)

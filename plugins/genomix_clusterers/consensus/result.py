@@ -9,10 +9,10 @@ from genomix_desktop.api import Result, Table, Tone, count, listing
 from genomix_desktop.learning import Fitted, has_classes, partition_result, with_classes
 from genomix_desktop.stats import Structure, structure_test
 
-from .candidates import Candidate
 from .model import Consensus
 from .plots import choice_plots, consensus_map
-from .tested import tested_values
+from .splits import ConsensusSplit
+from .structure import tested_values
 
 UNTESTED = (
     "Whether the clusters are real was not tested: that needs numbers which no label has shaped."
@@ -31,33 +31,31 @@ def describe(fitted: Fitted, result: Result) -> Result:
 
     values = tested_values(step, training)
     structure = None if values is None else structure_test(values, training.context)
-    judged = _with_verdict(result, consensus, structure)
+    tested = _with_verdict(result, consensus, structure)
     notes = _notes(consensus, len(training.rows), None if values is None else len(values))
     # Labels describe the clusters; they have no say in how far to trust them.
-    return replace(
-        with_classes(replace(judged, notes=notes), fitted.step, fitted), tone=judged.tone
-    )
+    return replace(with_classes(replace(tested, notes=notes), step, fitted), tone=tested.tone)
 
 
-def _with_choice(result: Result, fitted: Fitted, chosen: Candidate) -> Result:
+def _with_choice(result: Result, fitted: Fitted, chosen: ConsensusSplit) -> Result:
     consensus: Consensus = fitted.estimator
-    candidates, core = consensus.candidates_, consensus.core_.samples
-    show_classes = has_classes(core) and not fitted.step.supervised and not core.seen
+    splits, compared = consensus.splits_, consensus.compared_.samples
+    show_classes = has_classes(compared) and not fitted.step.supervised and not compared.seen
     used = np.unique(chosen.pipelines)
     tables: dict[str, dict[str, ArrayLike]] = {
         "choice": {
-            "clusters_formed": [c.size for c in candidates],
-            "large_enough": [int(c.clusters.max()) + 1 for c in candidates],
-            "agreement": [c.agreement for c in candidates],
-            "silhouette_in_views": [c.separation.silhouette for c in candidates],
-            "calinski_harabasz": np.exp([c.separation.log_ratio for c in candidates]),
-            "chosen": [c is chosen for c in candidates],
+            "clusters_formed": [s.size for s in splits],
+            "large_enough": [int(s.clusters.max()) + 1 for s in splits],
+            "agreement": [s.agreement for s in splits],
+            "silhouette_in_views": [s.separation.silhouette for s in splits],
+            "calinski_harabasz": np.exp([s.separation.log_ratio for s in splits]),
+            "chosen": [s is chosen for s in splits],
         },
         "pipelines": {
             "pipeline": [consensus.pipelines_[place].name for place in used],
             "agreement": [chosen.agreements[chosen.pipelines == place].mean() for place in used],
         },
-        "other_splits": {"sample": core.ids, **{f"k{c.size}": c.clusters + 1 for c in candidates}},
+        "other_splits": {"sample": compared.ids, **{f"k{s.size}": s.clusters + 1 for s in splits}},
     }
     first, *others = result.plots
     return replace(
@@ -65,8 +63,8 @@ def _with_choice(result: Result, fitted: Fitted, chosen: Candidate) -> Result:
         figures={**result.figures, "agreement": chosen.agreement, "runs": len(chosen.runs)},
         plots=(
             first,
-            consensus_map(chosen, core, show_classes),
-            *(choice_plots(candidates, chosen) if len(candidates) > 1 else ()),
+            consensus_map(chosen, compared, show_classes),
+            *(choice_plots(splits, chosen) if len(splits) > 1 else ()),
             *others,
         ),
         tables={**result.tables, **{name: Table.of(table) for name, table in tables.items()}},
@@ -91,7 +89,8 @@ def _with_verdict(result: Result, consensus: Consensus, structure: Structure | N
 
     sizes, outliers = np.bincount(clusters[clusters >= 0]), int((clusters < 0).sum())
     groups = f"of {listing((f'{size:,}' for size in sizes), 10)} samples"
-    groups += f", apart from {count(outliers, 'outlier')}" if outliers else ""
+    if outliers:
+        groups += f", apart from {count(outliers, 'outlier')}"
     if structure is None or not structure.found:
         finding = (
             f"{evidence} The best split, into {len(sizes)} groups {groups}, is shown, "
@@ -104,14 +103,13 @@ def _with_verdict(result: Result, consensus: Consensus, structure: Structure | N
             f"{evidence} But the {len(sizes)} groups shown, {groups}, run into each other: "
             "they may be slices of a gradient that hides the clusters."
         )
-        return replace(
-            result, finding=finding, tone="doubt", summary=f"{len(sizes)} unclear groups"
-        )
+        summary = f"{len(sizes)} unclear groups"
+        return replace(result, finding=finding, tone="doubt", summary=summary)
     finding = f"The samples form {len(sizes)} subtypes {groups}. {evidence}"
     settled = consensus.clear_ or consensus.clusters is not None
     if not settled:
         finding += " Their number is less sure: other splits fit about as well."
-    elif consensus.clusters is None and 2 < chosen.size == consensus.candidates_[-1].size:
+    elif consensus.clusters is None and 2 < chosen.size == consensus.splits_[-1].size:
         finding += " No more clusters than this were formed, so there may be more."
     tone: Tone = "good" if settled and structure.distinct else "neutral"
     summary = f"{len(sizes)} subtypes, p = {structure.p_value:.2f}"
@@ -119,11 +117,11 @@ def _with_verdict(result: Result, consensus: Consensus, structure: Structure | N
 
 
 def _notes(consensus: Consensus, samples: int, tested: int | None) -> tuple[str, ...]:
-    notes, core = [], len(consensus.core_.rows)
-    if core < samples:
+    notes, compared = [], len(consensus.compared_.rows)
+    if compared < samples:
         notes.append(
-            f"The consensus was formed on {core:,} samples drawn at random, "
-            f"and the other {samples - core:,} were placed by the pipelines' vote."
+            f"The consensus was formed on {compared:,} samples drawn at random, "
+            f"and the other {samples - compared:,} were placed by the pipelines' vote."
         )
     if tested is not None and tested < samples:
         notes.append(

@@ -16,8 +16,8 @@ GRID_POINTS = (20, 10, 5, 3, 2)
 
 
 @dataclass(frozen=True, eq=False)
-class Pipeline:
-    """A wired chain, with one value for each of its ranges."""
+class ConfiguredChain:
+    """A wired chain, with one value for each of its ranges. Results call it a pipeline."""
 
     step: Step
     name: str
@@ -43,13 +43,13 @@ class View:
         return View(values, self.runs + later.runs, self.problem or later.problem)
 
 
-def pipelines_of(members: Sequence[Step]) -> list[Pipeline]:
+def pipelines_of(members: Sequence[Step]) -> list[ConfiguredChain]:
     """Every setting of every chain. A chain with an optimizer searches by itself instead."""
     found = []
     for member in members:
         space = Space.of(member)
         if member.optimizer is not None or not len(space):
-            found.append(Pipeline(member, member.title))
+            found.append(ConfiguredChain(member, member.title))
             continue
         grids = (list(islice(space.grid(points), MOST_SETTINGS + 1)) for points in GRID_POINTS)
         grid = next((grid for grid in grids if len(grid) <= MOST_SETTINGS), None)
@@ -61,23 +61,23 @@ def pipelines_of(members: Sequence[Step]) -> list[Pipeline]:
         titles = {dimension.name: dimension.title for dimension in space.dimensions}
         for config in grid:
             settings = ", ".join(f"{titles[name]} {value}" for name, value in config.items())
-            found.append(Pipeline(member.configured(config), f"{member.title} ({settings})"))
+            found.append(ConfiguredChain(member.configured(config), f"{member.title} ({settings})"))
     return found
 
 
-def by_source(pipelines: Sequence[Pipeline]) -> list[dict[int, Pipeline]]:
+def by_source(pipelines: Sequence[ConfiguredChain]) -> list[dict[int, ConfiguredChain]]:
     """Pipelines that cluster the same matrix run together, so that they share its fits."""
-    groups: dict[str, dict[int, Pipeline]] = {}
+    sources: dict[str, dict[int, ConfiguredChain]] = {}
     for place, pipeline in enumerate(pipelines):
-        groups.setdefault(pipeline.source.key, {})[place] = pipeline
-    return list(groups.values())
+        sources.setdefault(pipeline.source.key, {})[place] = pipeline
+    return list(sources.values())
 
 
 def run_on(
-    training: Training, groups: Sequence[dict[int, Pipeline]], task: tuple[int, Array]
+    training: Training, sources: Sequence[dict[int, ConfiguredChain]], task: tuple[int, Array]
 ) -> View:
-    """Fit each pipeline of one group on some rows, and let it place the rows that were left out."""
-    pipelines, part = groups[task[0]], training.inner(task[1])
+    """Fit each pipeline of one source on some rows, and let it place the others."""
+    pipelines, part = sources[task[0]], training.inner(task[1])
     drawn = np.isin(training.rows, part.rows)
     runs, problem = [], ""
     for place, pipeline in pipelines.items():

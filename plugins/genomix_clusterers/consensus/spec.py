@@ -44,7 +44,13 @@ CONSENSUS = Clusterer(
     describe="genomix_clusterers.consensus.result:describe",
     params=ConsensusParams,
     icon="set-center",
-    synonyms=("subtypes", "consensus clustering", "ConsensusClusterPlus", "number of clusters"),
+    synonyms=(
+        "subtypes",
+        "consensus clustering",
+        "ConsensusClusterPlus",
+        "number of clusters",
+        "silhouette",
+    ),
     citations=(
         Citation(
             "Consensus Clustering: A Resampling-Based Method for Class Discovery and "

@@ -1,19 +1,22 @@
 """DBSCAN, with a radius that can be taken from the data.
 
-A sample with enough others within the radius is a core. Cores within reach of each other form a
-cluster, with every sample that they reach; the rest is noise. No matrix of distances is kept.
+A sample with enough others within the radius is a core point. Core points within the radius of each
+other form a cluster, together with the border points near them; the rest is noise. No matrix of
+distances is kept.
 """
 
-from dataclasses import replace
+import math
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from numba import njit
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Axis, Groups, Lines, Plot, Points, Result, UserError, count
 from genomix_desktop.learning import Fitted
 from genomix_desktop.stats import as_floats, largest_first, nearest_neighbours
+
+from ..partitions import ArrayClusterer
 
 BLOCK = 32
 """Neighbours are found in multiples of this, so that one look-up serves a whole search."""
@@ -21,18 +24,14 @@ ROUNDING = 1 + 1e-12
 """A sample at exactly the radius is within it, in whatever order its distance was summed."""
 
 
-class Dbscan(BaseEstimator):
-    def __init__(
-        self,
-        radius_from: str = "data",
-        core_share: float = 0.75,
-        radius: float = 0.5,
-        neighbours: int = 5,
-    ) -> None:
-        self.radius_from, self.core_share = radius_from, core_share
-        self.radius, self.neighbours = radius, neighbours
+@dataclass(eq=False, repr=False)
+class Dbscan(ArrayClusterer):
+    radius_from: str = "data"
+    core_share: float = 0.75
+    radius: float = 0.5
+    neighbours: int = 5
 
-    def fit(self, values: Array, memo: dict[Any, Any] | None = None) -> Self:
+    def fit(self, values: Array, y: None = None, memo: dict[Any, Any] | None = None) -> Self:
         if self.neighbours > len(values):
             raise UserError(
                 f"DBSCAN cannot find {self.neighbours} neighbours among "
@@ -42,20 +41,20 @@ class Dbscan(BaseEstimator):
         if "values" not in memo:
             memo["values"] = as_floats(values)
         values = memo["values"]
-        width = -(-self.neighbours // BLOCK) * BLOCK
+        width = math.ceil(self.neighbours / BLOCK) * BLOCK
         if width not in memo:
             memo[width] = _distances(values, values, width)
         distances, neighbours = memo[width]
-        self.reach_: Array = np.sort(distances, axis=1)[:, self.neighbours - 1].copy()
-        from_data = np.quantile(self.reach_, self.core_share, method="inverted_cdf")
+        self.core_distances_ = np.sort(distances, axis=1)[:, self.neighbours - 1].copy()
+        from_data = np.quantile(self.core_distances_, self.core_share, method="inverted_cdf")
         self.radius_ = float(from_data if self.radius_from == "data" else self.radius)
-        self.values_, self.core_ = values, self.reach_ <= self.radius_ * ROUNDING
+        self.values_, self.core_ = values, self.core_distances_ <= self.radius_ * ROUNDING
         clusters = _clusters(values, self.core_, distances, neighbours, self.radius_ * ROUNDING)
         self.labels_ = largest_first(clusters)[clusters]
         return self
 
     def predict(self, values: Array) -> Array:
-        """The cluster of the nearest core, if that is within the radius."""
+        """The cluster of the nearest core point, if that is within the radius."""
         if not self.core_.any():
             return np.full(len(values), -1)
         distances, cores = _distances(self.values_[self.core_], values, 1)
@@ -64,7 +63,7 @@ class Dbscan(BaseEstimator):
 
 
 def _distances(known: Array, new: Array, neighbours: int) -> tuple[Array, Array]:
-    """To each new row's nearest known rows, and which they are. The look-up's own are inexact."""
+    """Exact distances from each new row to its nearest known rows, and which rows those are."""
     found = nearest_neighbours(known, new, neighbours)
     return np.column_stack([np.linalg.norm(new - known[rows], axis=1) for rows in found.T]), found
 
@@ -72,7 +71,7 @@ def _distances(known: Array, new: Array, neighbours: int) -> tuple[Array, Array]
 def _clusters(
     values: Array, core: Array, distances: Array, neighbours: Array, radius: float
 ) -> Array:
-    """Numbered by their first cores. A sample that several clusters reach joins the first."""
+    """Clusters in the order of their first core points. A shared border point joins the first."""
     rows, cores = len(values), int(core.sum())
     clusters, grown = np.full(rows, rows), np.full(cores, -1)
     _grow(values[core], radius**2, grown, np.arange(cores), np.empty(cores, np.int64))
@@ -85,7 +84,7 @@ def _clusters(
 
 @njit(nogil=True, cache=True, fastmath=True)
 def _grow(cores: Array, squared_radius: float, clusters: Array, free: Array, stack: Array) -> None:
-    """Give cores within reach of each other one number. `free` lists those that have none yet."""
+    """Give connected core points one number. `free` lists those that have none yet."""
     found, left = 0, cores.shape[0]
     for seed in range(cores.shape[0]):
         if clusters[seed] >= 0:
@@ -110,13 +109,13 @@ def _grow(cores: Array, squared_radius: float, clusters: Array, free: Array, sta
 
 def describe(fitted: Fitted, result: Result) -> Result:
     model: Dbscan = fitted.estimator
-    order = np.argsort(model.reach_, kind="stable")
+    order = np.argsort(model.core_distances_, kind="stable")
     groups, ids = Groups.clusters(model.labels_[order]), fitted.input.ids[order]
     ends, level = np.array([1, len(order)]), np.full(2, model.radius_)
     plot = Plot(
-        "Samples under the line are cores; a good radius lies near the bend",
+        "Samples under the line are core points; a good radius lies near the bend",
         (
-            Points(np.arange(len(order)) + 1, model.reach_[order], groups, ids, size=5),
+            Points(np.arange(len(order)) + 1, model.core_distances_[order], groups, ids, size=5),
             Lines(ends, level, name="radius", dashed=True, width=1.5),
         ),
         Axis("samples, from the most crowded", whole=True),

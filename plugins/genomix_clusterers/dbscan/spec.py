@@ -6,12 +6,12 @@ from genomix_desktop.api import Citation, Clusterer, ClustererParams, Range, par
 class DbscanParams(ClustererParams):
     radius_from: Literal["data", "fixed"] = param(
         "data",
-        "Radius",
+        "Radius (eps)",
         "Taken from the distances between neighbours, so that it suits any data; or a fixed one.",
     )
     core_share: float = param(
         0.75,
-        "Share of cores",
+        "Share in dense regions (core-point quantile)",
         "The radius is the smallest at which this share of the samples have enough neighbours. "
         "Less gives tighter clusters and more noise.",
         gt=0,
@@ -22,16 +22,16 @@ class DbscanParams(ClustererParams):
     )
     radius: float = param(
         0.5,
-        "Fixed radius",
-        "Samples this close are neighbours (eps).",
+        "Fixed radius (eps)",
+        "Samples this close are neighbours.",
         gt=0,
         span=Range(0.1, 100, log=True),
         when={"radius_from": ("fixed",)},
     )
     neighbours: int = param(
         5,
-        "Neighbours",
-        "A core has this many samples within the radius, itself included (min_samples).",
+        "Neighbours (min_samples)",
+        "A core point has this many samples within the radius, itself included.",
         ge=2,
         le=1000,
         span=Range(3, 30, log=True),
@@ -40,7 +40,7 @@ class DbscanParams(ClustererParams):
 
     def summary(self) -> str:
         by_data = self.radius_from == "data"
-        return f"{self.core_share:.0%} cores" if by_data else f"radius {self.radius:.3g}"
+        return f"{self.core_share:.0%} core points" if by_data else f"radius {self.radius:.3g}"
 
 
 DBSCAN = Clusterer(
@@ -53,7 +53,7 @@ DBSCAN = Clusterer(
     params=DbscanParams,
     version=2,
     icon="blur",
-    synonyms=("density", "outliers", "noise", "eps"),
+    synonyms=("density-based", "outliers", "noise", "epsilon", "minPts", "neighbours", "neighbors"),
     needs=("memo",),
     citations=(
         Citation(
@@ -65,6 +65,6 @@ DBSCAN = Clusterer(
         ),
     ),
     method="Samples were clustered by DBSCAN, with at least {neighbours} samples within the "
-    "radius of a core.",
+    "radius of a core point.",
     compiles_on="continuous",
 )

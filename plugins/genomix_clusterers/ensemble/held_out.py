@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,16 +11,15 @@ from genomix_desktop.api import UNLABELLED, Array, Step, UserError
 from genomix_desktop.learning import HELD_OUT_FOLDS, Fold, Training, make_folds
 from genomix_desktop.stats import against_labels, plurality, shuffle_labels
 
-from .ballots import ballots
-from .methods import Model
+from .methods import BaseClustering
 from .model import Ensemble
 from .singles import singles
+from .voting import label_alignment
 
 RESHUFFLES = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Guesses:
+class Predictions(NamedTuple):
     """Class codes for held-out samples; -1 where a model abstains."""
 
     ensemble: Array
@@ -30,14 +31,14 @@ class Guesses:
 
 
 @dataclass(frozen=True, eq=False)
-class HeldOut:
+class HeldOutPlan:
     everyone: Training
     folds: Sequence[Fold]
     shuffles: Array
     """Rows of meaningless labels for the whole cohort."""
 
     @classmethod
-    def plan(cls, everyone: Training, shuffles: int) -> "HeldOut":
+    def of(cls, everyone: Training, shuffles: int) -> "HeldOutPlan":
         folds, y = make_folds(everyone, HELD_OUT_FOLDS), everyone.cohort.table.y
         rng, shuffled = np.random.default_rng(everyone.seed), np.tile(y, (shuffles, 1))
         # Shuffled within each fold, the labels stay as well stratified as the real ones.
@@ -46,7 +47,7 @@ class HeldOut:
                 labels[rows] = shuffle_labels(y[rows], everyone.groups[rows], rng)
         return cls(everyone, folds, shuffled)
 
-    def prediction(self, step: Step, fold: Fold) -> Guesses:
+    def predict(self, step: Step, fold: Fold) -> Predictions:
         training = self.everyone.subset(fold.train)
         try:
             ensemble: Ensemble = training.fit(step).estimator
@@ -55,38 +56,35 @@ class HeldOut:
                 "There are too few samples, or too few of one class, to hold a fifth of them out. "
                 f"Add samples, or use a label-free score. Without that fifth: {error}"
             ) from error
-        y, groups = training.samples.y, ensemble.groups(fold.test)
+        y, voted = training.samples.y, ensemble.vote(fold.test)
 
         def as_classes(known: Array, new: Array) -> Array:
             shape = max(known.max(), new.max()) + 1, len(training.samples.classes)
-            return plurality(ballots(known, y, shape, ensemble.params.voting)[new])[0]
+            return plurality(label_alignment(known, y, shape, ensemble.params.voting)[new])[0]
 
-        placed: dict[Model, Array] = {}
+        @cache
+        def place(model: BaseClustering) -> Array:
+            return model.predict(training, fold.test)
 
-        def place(model: Model) -> Array:
-            if model not in placed:
-                placed[model] = model.place(training, fold.test)
-            return placed[model]
+        def alone(model: BaseClustering | None) -> Array:
+            return as_classes(model.clusters, place(model)) if model else np.full(len(voted), -1)
 
-        def alone(model: Model | None) -> Array:
-            return as_classes(model.clusters, place(model)) if model else np.full(len(groups), -1)
-
-        panels = (ensemble.reseated(labels[fold.train]) for labels in self.shuffles)
-        shuffled = [panel.vote([place(m) for m in panel.members])[0] for panel in panels]
-        return Guesses(
-            groups if ensemble.params.guided else as_classes(ensemble.groups_, groups),
+        committees = (ensemble.with_labels(labels[fold.train]) for labels in self.shuffles)
+        shuffled = [each.vote([place(m) for m in each.members])[0] for each in committees]
+        return Predictions(
+            voted if ensemble.params.guided else as_classes(ensemble.voted_, voted),
             alone(ensemble.best_alone(ensemble.methods)),
-            np.array([alone(single.model) for single in singles(ensemble)]),
-            np.array(shuffled, dtype=int).reshape(-1, len(groups)),
+            np.array([alone(model) for model, _ in singles(ensemble)]),
+            np.array(shuffled, dtype=int).reshape(-1, len(voted)),
         )
 
-    def pool(self, parts: Sequence[Guesses]) -> Guesses:
-        """The folds' guesses side by side, in the order of the samples."""
+    def pool(self, parts: Sequence[Predictions]) -> Predictions:
+        """The folds' predictions side by side, in the order of the samples."""
         order = np.argsort(np.concatenate([fold.test for fold in self.folds]))
-        columns = zip(*(vars(part).values() for part in parts), strict=True)
-        return Guesses(*(np.concatenate(column, axis=-1)[..., order] for column in columns))
+        columns = zip(*parts, strict=True)
+        return Predictions(*(np.concatenate(column, axis=-1)[..., order] for column in columns))
 
-    def chance(self, predictions: Guesses) -> list[float]:
+    def chance(self, predictions: Predictions) -> list[float]:
         """The held-out NMI that each set of shuffled labels got."""
         pairs = zip(predictions.shuffled, self.shuffles, strict=True)
         return [nmi_with(found, labels) for found, labels in pairs]

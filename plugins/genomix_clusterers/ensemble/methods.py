@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from .spec import EnsembleParams
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class BaseClustering:
     """One partition of the training rows. Its small clusters are noise, and abstain."""
 
     chain: Step
@@ -37,9 +38,12 @@ class Model:
     @classmethod
     def fit(
         cls, member: Step, config: Config, training: Training, smallest: float, budget: float = 1
-    ) -> "Model":
+    ) -> "BaseClustering":
         chain, rows = member.configured(config), training.rows
-        part = _part_of(training, budget) if budget < 1 else training
+        part = training
+        if budget < 1:
+            draw = partial(share_of, training, rows, budget, by_class=False)
+            part = training.inner(training.remember(("share", budget), draw))
         with training.context.quietly():
             found = without_small_clusters(part.fit(chain).predict(rows), smallest)
         # Numbered by first appearance, equal partitions are equal arrays.
@@ -52,12 +56,12 @@ class Model:
     def size(self) -> int:
         return int(self.numbers.max()) + 1
 
-    def place(self, training: Training, rows: Rows) -> Array:
+    def predict(self, training: Training, rows: Rows) -> Array:
         found = training.fit(self.chain).predict(rows)
         return np.asarray(self.numbers[np.where(found < len(self.numbers), found, -1)])
 
 
-Scorer = Callable[[Sequence[Model]], Array]
+ScoreModels = Callable[[Sequence[BaseClustering]], Array]
 """A score for each model; higher is better, and -inf is a failure."""
 
 
@@ -69,15 +73,15 @@ class Method:
         self.space = Space.of(member) if member.optimizer else Space(())
         self.slots = int(min(params.slots, self.space.size))
         self.trials: list[Trial] = []
-        self.made: dict[int, Model] = {}
+        self.made: dict[int, BaseClustering] = {}
         """The model of each trial that worked on all samples. Trials may share one."""
-        self._distinct: dict[bytes, Model] = {}
+        self._distinct: dict[bytes, BaseClustering] = {}
         self._rng = np.random.default_rng([training.seed, place])
         self._proposer: Proposer | None = None
         self._waiting = [] if len(self.space) else [Proposal({})]
 
     @property
-    def models(self) -> list[Model]:
+    def models(self) -> list[BaseClustering]:
         return list(self._distinct.values())
 
     @property
@@ -101,7 +105,7 @@ class Method:
     def finish(self) -> None:
         self._proposer, self._waiting = None, []
 
-    def advance(self, score: Scorer) -> None:
+    def advance(self, score: ScoreModels) -> None:
         """Make one more trial on all the samples, after any on fewer that lead up to it."""
         rescored = False
         while self._waiting or self._proposer:
@@ -113,7 +117,7 @@ class Method:
             elif self._try(self._waiting.pop(), score).budget >= 1:
                 return
 
-    def _rescore(self, score: Scorer) -> None:
+    def _rescore(self, score: ScoreModels) -> None:
         """The rest of the ensemble has changed, and with it what each past trial is worth."""
         scores = dict(zip(self.models, score(self.models), strict=True)) if self.made else {}
         for index, model in self.made.items():
@@ -123,12 +127,12 @@ class Method:
         assert self._proposer and self.member.optimizer
         with wrap_errors(self.member.optimizer):
             proposals = self._proposer.propose(self.space, tuple(self.trials), self._rng)
-        # The rounds may end before a long batch does, and a grid's start is all one corner.
+        # Shuffled, since the rounds may end early and a grid's first points lie in one corner.
         self._waiting = [proposals[index] for index in self._rng.permutation(len(proposals))]
         if not proposals:
             self._proposer = None
 
-    def _try(self, proposal: Proposal, score: Scorer) -> Trial:
+    def _try(self, proposal: Proposal, score: ScoreModels) -> Trial:
         config, budget = proposal.config, proposal.budget
         self.training.context.check()
         try:
@@ -142,21 +146,16 @@ class Method:
             self.trials.append(Trial(config, budget, _finite(score([model])[0])))
         return self.trials[-1]
 
-    def _fit(self, config: Config, budget: float) -> Model:
-        model = Model.fit(self.member, config, self.training, self.params.smallest_cluster, budget)
+    def _fit(self, config: Config, budget: float) -> BaseClustering:
+        model = BaseClustering.fit(
+            self.member, config, self.training, self.params.smallest_cluster, budget
+        )
         if problem := why_it_cannot_win(model.clusters):
             raise UserError(problem)
         most = max(self.params.most_clusters, getattr(model.chain.params, "clusters", None) or 0)
         if model.size > most:
             raise UserError(f"it makes more than {most} clusters")
         return model
-
-
-def _part_of(training: Training, share: float) -> Training:
-    rows = training.remember(
-        ("share", share), lambda: share_of(training, training.rows, share, False)
-    )
-    return training.inner(rows)
 
 
 def _finite(score: float) -> float | None:

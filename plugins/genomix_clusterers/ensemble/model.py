@@ -14,11 +14,11 @@ from genomix_desktop.learning import (
 )
 from genomix_desktop.stats import largest_first
 
-from .judges import Guided, Judge, LabelFree
-from .methods import Method, Model
-from .panel import Panel
+from .methods import BaseClustering, Method
+from .scorers import Guided, LabelFree
 from .spec import EnsembleParams
 from .tuning import STRATEGIES, slot_owners
+from .voting import Committee
 
 
 class Ensemble:
@@ -35,45 +35,47 @@ class Ensemble:
         for method in self.methods:
             method.start(self.rounds)
 
-        self.panel, self.scores = Panel(self._judge(), self.params.voting), list[float]()
+        self.committee, self.scores = Committee(self._scorer(), self.params.voting), list[float]()
         self._tried: dict[tuple[int, int], tuple[int, float]] = {}
         """By method and trial: its round, and its score before any rescoring."""
-        STRATEGIES[self.params.strategy](self.methods, self.panel, self.rounds, self._watch)
+        STRATEGIES[self.params.strategy](self.methods, self.committee, self.rounds, self._watch)
         for method in self.methods:
             method.finish()
-        if not self.panel.seats:
+        if not self.committee.by_slot:
             reasons = "; ".join(f"{m.member.title}: {m.problem}" for m in self.methods)
             raise UserError(
                 f"{step.title} has no member, because no trial on these {len(training.rows):,} "
                 f"samples worked ({reasons}). Add samples, or try other ranges."
             )
-        self.groups_, self.agreement_ = self.panel.vote(self.partitions)
-        self.numbers_ = largest_first(self.groups_)
-        self.labels_ = self.numbers_[self.groups_]
+        self.voted_, self.agreement_ = self.committee.vote(self.partitions)
+        self.numbers_ = largest_first(self.voted_)
+        self.labels_ = self.numbers_[self.voted_]
         return self
 
     def predict(self, rows: Rows) -> Array:
-        groups = self.groups(rows)
-        return np.asarray(self.numbers_[np.where(groups < len(self.numbers_), groups, -1)])
+        voted = self.vote(rows)
+        return np.asarray(self.numbers_[np.where(voted < len(self.numbers_), voted, -1)])
 
-    def groups(self, rows: Rows) -> Array:
+    def vote(self, rows: Rows) -> Array:
         """The vote in the reference's own codes: with labels, the classes."""
-        return self.panel.vote([m.place(self.training, rows) for m in self.panel.members])[0]
+        return self.committee.vote(
+            [m.predict(self.training, rows) for m in self.committee.members]
+        )[0]
 
     @property
     def partitions(self) -> list[Array]:
-        return [model.clusters for model in self.panel.members]
+        return [model.clusters for model in self.committee.members]
 
-    def best_alone(self, methods: list[Method]) -> Model | None:
+    def best_alone(self, methods: list[Method]) -> BaseClustering | None:
         """The model of these methods that scores best by itself on the training rows."""
         models = [model for method in methods for model in method.models]
-        return models[int(self.panel.scores_alone(models).argmax())] if models else None
+        return models[int(self.committee.scores_alone(models).argmax())] if models else None
 
-    def reseated(self, y: Array) -> Panel:
+    def with_labels(self, y: Array) -> Committee:
         """The members that other labels would have chosen from the same models, and their vote."""
-        panel = Panel(Guided(y, self.params), self.params.voting)
-        STRATEGIES[self.params.strategy](self.methods, panel, self.rounds, None)
-        return panel
+        committee = Committee(Guided(y, self.params), self.params.voting)
+        STRATEGIES[self.params.strategy](self.methods, committee, self.rounds, None)
+        return committee
 
     def progress_plot(self) -> Plot:
         params, scores = self.params, np.array(self.scores)
@@ -93,7 +95,7 @@ class Ensemble:
             Axis(f"{CLUSTER_SCORE_TITLES[params.score]} of the {name}"),
         )
 
-    def _judge(self) -> Judge:
+    def _scorer(self) -> Guided | LabelFree:
         training = self.training
         if self.params.guided:
             training.samples.need_labels(f"A label-guided {self.step.title}")

@@ -14,7 +14,7 @@ CELLS_AT_ONCE = 2**21
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class RankedPairs:
     """The best pairs first: by how far they exceed chance, and then by how close they lie."""
 
     first: Array
@@ -28,14 +28,15 @@ class Pairs:
     """How many would if the labels were shuffled."""
 
 
-def rank_pairs(partitions: Array, y: Array, values: Array) -> Pairs:
+def rank_pairs(partitions: Array, y: Array, values: Array) -> RankedPairs:
     rows = np.flatnonzero(y != UNLABELLED)
     member, y, values = membership_matrix(partitions)[rows], y[rows], values[rows]
     in_class = np.eye(y.max() + 1)[y]
     sizes = in_class.sum(axis=0)
     # For each sample and class, the mean share of that class that sits in the sample's cluster.
-    reach = member @ (member.T @ in_class / sizes.clip(1)) / len(partitions)
+    in_cluster = member @ (member.T @ in_class / sizes.clip(1)) / len(partitions)
 
+    # The rows of `best`: both samples, how often they are together, the chance, and their distance.
     best, across, anywhere = np.empty((5, 0)), 0, 0
     step = max(1, CELLS_AT_ONCE // len(rows))
     for start in range(0, len(rows), step):
@@ -45,7 +46,7 @@ def rank_pairs(partitions: Array, y: Array, values: Array) -> Pairs:
         across += int((together[wanted] >= MOSTLY).sum())
         anywhere += int(np.triu(together >= MOSTLY, start + 1).sum())
         i, j = np.nonzero(wanted & (together > 0))
-        chance = (reach[i + start, y[j]] + reach[j, y[i + start]]) / 2
+        chance = (in_cluster[i + start, y[j]] + in_cluster[j, y[i + start]]) / 2
         apart = squared_distances(values[block], values)[i, j]
         best = np.hstack([best, [i + start, j, together[i, j], chance, apart]])
         if best.shape[1] > LISTED:
@@ -56,7 +57,7 @@ def rank_pairs(partitions: Array, y: Array, values: Array) -> Pairs:
 
     first, second = rows[best[:2].astype(int)]
     share_across = 1 - (sizes * (sizes - 1)).sum() / (len(rows) * (len(rows) - 1))
-    return Pairs(first, second, best[2], best[3], across, float(anywhere * share_across))
+    return RankedPairs(first, second, best[2], best[3], across, float(anywhere * share_across))
 
 
 def gene_names(table: Dataset) -> Array:
@@ -67,7 +68,7 @@ def gene_names(table: Dataset) -> Array:
     return np.where(symbols == "", table.ids, symbols)
 
 
-def with_pairs(result: Result, pairs: Pairs, table: Dataset, groups: Array) -> Result:
+def with_pairs(result: Result, pairs: RankedPairs, table: Dataset, groups: Array) -> Result:
     names, classes = gene_names(table), np.array(table.classes)
     first, second = pairs.first, pairs.second
     listed = {

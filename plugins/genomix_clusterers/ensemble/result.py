@@ -1,14 +1,18 @@
-"""The Ensemble's result: its portrait, then what further searches say of it."""
+"""The Ensemble's result: its summary, then what further searches say of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import islice
+from operator import call
+from typing import Any
 
 import numpy as np
 
-from genomix_desktop.api import Array, Axis, Dataset, Groups, Lines, Plot, Points, Result, Table
+from genomix_desktop.api import Array, Context, Result, Step, Table
 from genomix_desktop.learning import (
     Fitted,
-    Geometry,
+    Training,
     geometry_of,
     has_classes,
     why_no_agreement,
@@ -16,14 +20,13 @@ from genomix_desktop.learning import (
 )
 from genomix_desktop.plots import bar_chart
 
-from .held_out import RESHUFFLES, Guesses, HeldOut, nmi_with
+from .comparison import changed, compared, with_comparison
+from .held_out import RESHUFFLES, HeldOutPlan, Predictions, nmi_with
 from .model import Ensemble
 from .pairs import rank_pairs, with_pairs
-from .portrait import portrait
-from .reruns import Outcome, rerunning
 from .singles import shape_scores, singles, tuning_table
 from .spec import EnsembleParams
-from .variants import Variant, changed, compared
+from .summary import summary
 
 
 def describe(fitted: Fitted, _: Result) -> Result:
@@ -33,25 +36,31 @@ def describe(fitted: Fitted, _: Result) -> Result:
     labelled = has_classes(table) and not why_no_agreement(step, training)
     # Members that the labels shaped would keep the classes apart, whatever the ensemble's score.
     pairing = labelled and not any(m.configured({}).supervised for m in step.inputs["members"])
-    variants, plan, outcomes = compared(step, params), None, None
+    variants, plan, finished = compared(step, params), None, None
+
+    # The further searches: without each fold, then of each variant, then a label-free one.
+    tasks: list[Callable[[], Any]] = []
     if labelled and step.supervised:
-        plan = HeldOut.plan(training, RESHUFFLES if params.guided else 0)
-    plain = plan and replace(plan, shuffles=plan.shuffles[:0])
-    steps = [(step, plan), *((variant.step, plain) for variant in variants)]
+        plan = HeldOutPlan.of(training, RESHUFFLES if params.guided else 0)
+        plain = replace(plan, shuffles=plan.shuffles[:0])
+        tasks += [partial(plan.predict, step, fold) for fold in plan.folds]
+        tasks += [partial(plain.predict, v.step, fold) for v in variants for fold in plan.folds]
+    tasks += [partial(_partitions, training, variant.step) for variant in variants]
     if pairing and params.guided:
-        steps.append((changed(step, score="silhouette"), None))
-    with rerunning(steps, training) as finish:
+        tasks.append(partial(_partitions, training, changed(step, score="silhouette")))
+    # Other cores start on them, while this one makes the main search and draws it live.
+    with context.meanwhile(call, tasks) as running:
         ensemble: Ensemble = fitted.estimator
-        result = portrait(ensemble)
+        result = summary(ensemble)
         if not context.partial:
             context.publish(lambda: replace(result, finding=f"{result.finding} Checking it now."))
-            outcomes = finish(ensemble)
+            finished = _wait_for(running, len(tasks), context)
 
     if has_classes(table) and (note := why_no_agreement(step, training)):
         result, labelled = replace(result, notes=(*result.notes, note)), False
-    predictions = outcomes[0].predictions if outcomes else None
     geometry, found, nmi = geometry_of(step, training), singles(ensemble), {}
-    if plan and predictions:
+    if plan and finished:
+        predictions = plan.pool(list(islice(finished, len(plan.folds))))
         result = _with_held_out(result, ensemble, predictions, plan.chance(predictions))
         nmi["held-out NMI"] = np.array([nmi_with(row, table.y) for row in predictions.singles])
     elif labelled:
@@ -60,13 +69,19 @@ def describe(fitted: Fitted, _: Result) -> Result:
         nmi["NMI"] = np.array([nmi_with(m.clusters, table.y) if m else np.nan for m, _ in found])
     tuning = tuning_table(ensemble, found, geometry, nmi)
     result = replace(result, tables={**result.tables, "default_and_optimized": tuning})
-    if outcomes and variants:
-        scored = table if labelled else None
-        result = _with_comparison(result, variants, outcomes[1:][: len(variants)], geometry, scored)
-    if outcomes and pairing:
-        pairs = rank_pairs(
-            outcomes[-1 if params.guided else 0].partitions, table.y, geometry.values
-        )
+    if finished and variants:
+        held_out = [plan.pool(list(islice(finished, len(plan.folds)))) for _ in variants if plan]
+        votes, members = zip(*islice(finished, len(variants)), strict=True)
+        scores = shape_scores(geometry, votes)
+        if labelled:
+            placed = [each.ensemble for each in held_out] or votes
+            scores["held-out NMI" if plan else "NMI"] = np.array(
+                [nmi_with(codes, table.y) for codes in placed]
+            )
+        result = with_comparison(result, variants, [len(each) for each in members], scores)
+    if finished and pairing:
+        partitions = next(finished)[1] if params.guided else np.array(ensemble.partitions)
+        pairs = rank_pairs(partitions, table.y, geometry.values)
         result = with_pairs(result, pairs, table, training.groups)
     elif labelled and not pairing:
         note = f"Pairs across classes are not listed: a step before the members uses {table.label}."
@@ -74,8 +89,25 @@ def describe(fitted: Fitted, _: Result) -> Result:
     return result
 
 
+def _partitions(training: Training, step: Step) -> tuple[Array, Array]:
+    """An ensemble's vote, and its members' own clusters."""
+    ensemble: Ensemble = training.fit(step).estimator
+    return ensemble.labels_, np.array(ensemble.partitions)
+
+
+def _wait_for(running: Iterator[Any], total: int, context: Context) -> Iterator[Any] | None:
+    """What every task gave, in order; or None if the user stops the job first."""
+    finished = []
+    for done in range(total):
+        context.progress(done, total, f"check {done + 1} of {total}")
+        if done and context.stop_early():
+            return None
+        finished.append(next(running))
+    return iter(finished)
+
+
 def _with_held_out(
-    result: Result, ensemble: Ensemble, predictions: Guesses, chance: Sequence[float]
+    result: Result, ensemble: Ensemble, predictions: Predictions, chance: Sequence[float]
 ) -> Result:
     table, groups = ensemble.training.samples, ensemble.training.groups
     result = with_agreement(result, table, predictions.ensemble, True, groups, chance)
@@ -99,36 +131,3 @@ def _with_held_out(
         plots=(*result.plots, replace(bars, x=replace(bars.x, limits=(0, 1)))),
         tables={**result.tables, "samples": Table(samples)},
     )
-
-
-def _with_comparison(
-    result: Result,
-    variants: Sequence[Variant],
-    outcomes: Sequence[Outcome],
-    geometry: Geometry,
-    table: Dataset | None,
-) -> Result:
-    """The paper's Table 5."""
-    scores, shown = shape_scores(geometry, [o.clusters for o in outcomes]), "silhouette"
-    if table is not None:
-        shown = "held-out NMI" if outcomes[0].predictions else "NMI"
-        found = (o.predictions.ensemble if o.predictions else o.clusters for o in outcomes)
-        scores[shown] = np.array([nmi_with(codes, table.y) for codes in found])
-    names, slots = [v.name for v in variants], np.array([v.slots for v in variants])
-    members = np.array([len(outcome.partitions) for outcome in outcomes])
-    columns = {"members a method": slots, "strategy": np.array(names), "members": members, **scores}
-    return replace(
-        result,
-        plots=(*result.plots, _comparison_plot(names, slots, scores[shown], shown)),
-        tables={**result.tables, "strategies": Table.of(columns)},
-    )
-
-
-def _comparison_plot(names: Sequence[str], slots: Array, scores: Array, score: str) -> Plot:
-    title, groups = "Ways to build the ensemble", Groups.of(names, tuple(dict.fromkeys(names)))
-    if len(groups.names) == len(names):
-        scored = np.isfinite(scores)
-        shown = [name for name, has_score in zip(names, scored, strict=True) if has_score]
-        return bar_chart(title, shown, scores[scored], score, page="Strategies")
-    layers = Lines(slots, scores, groups), Points(slots, scores, groups)
-    return Plot(title, layers, Axis("members a method", whole=True), Axis(score), "Strategies")

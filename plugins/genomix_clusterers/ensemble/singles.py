@@ -1,34 +1,31 @@
 """Each method by itself, before and after tuning: the paper's Table 4."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from genomix_desktop.api import Array, Table, UserError
 from genomix_desktop.learning import CLUSTER_SCORE_TITLES, Geometry
 
-from .methods import Model
+from .methods import BaseClustering
 from .model import Ensemble
 
 SHOWN = ("silhouette", "calinski_harabasz", "davies_bouldin")
 
-
-class Single(NamedTuple):
-    model: Model | None
-    problem: str = ""
+Single = tuple[BaseClustering | None, str]
+"""A model, or else why there is none."""
 
 
 def singles(ensemble: Ensemble) -> list[Single]:
     """For each method in turn: its model at the node's own settings, then its best."""
-    found, smallest = [], ensemble.params.smallest_cluster
+    found, smallest = list[Single](), ensemble.params.smallest_cluster
     for method in ensemble.methods:
         try:
-            found.append(Single(Model.fit(method.member, {}, ensemble.training, smallest)))
+            found.append((BaseClustering.fit(method.member, {}, ensemble.training, smallest), ""))
         except UserError as error:
-            found.append(Single(None, str(error)))
+            found.append((None, str(error)))
         best = ensemble.best_alone([method])
-        found.append(Single(best, "" if best else method.problem))
+        found.append((best, "" if best else method.problem))
     return found
 
 
@@ -47,10 +44,11 @@ def tuning_table(
     ensemble: Ensemble, found: Sequence[Single], geometry: Geometry, nmi: dict[str, Array]
 ) -> Table:
     """`nmi` is one more score for each single, under a title that says how it was measured."""
-    models = [single.model for single in found]
+    models = [model for model, _ in found]
     scores = shape_scores(geometry, [model.clusters if model else None for model in models]) | nmi
     scores["share of noise"] = np.array([(m.clusters < 0).mean() if m else np.nan for m in models])
-    default, tuned = np.array(list(scores.values())).T.reshape(-1, 2, len(scores)).swapaxes(0, 1)
+    rows = np.column_stack(list(scores.values()))
+    default, tuned = rows[::2].ravel(), rows[1::2].ravel()
     problems = [
         problem or ("fewer than two clusters" if model and model.size < 2 else "")
         for model, problem in found
@@ -63,9 +61,9 @@ def tuning_table(
         {
             "method": np.repeat([method.member.title for method in ensemble.methods], len(scores)),
             "score": list(scores) * len(ensemble.methods),
-            "default": default.ravel(),
-            "optimized": tuned.ravel(),
-            "change": (tuned - default).ravel(),
+            "default": default,
+            "optimized": tuned,
+            "change": tuned - default,
             **({"note": np.repeat(notes, len(scores))} if any(notes) else {}),
         }
     )

@@ -1,3 +1,4 @@
+from operator import attrgetter
 from typing import Any, Literal
 
 from genomix_desktop.api import (
@@ -20,14 +21,14 @@ class EnsembleParams(ClustererParams):
     )
     slots: int = param(
         10,
-        "Members a method",
+        "Members of each method (slots)",
         "How many different models each wired method supplies, if it has that many.",
         ge=1,
         le=50,
     )
     rounds: int = param(
         100,
-        "Rounds",
+        "Rounds (iterations)",
         "Each round tries one new setting of every method and refills one slot. This replaces "
         "the optimizers' own numbers of trials. There are at least as many rounds as slots.",
         ge=1,
@@ -41,14 +42,14 @@ class EnsembleParams(ClustererParams):
     )
     strategy: Literal["together", "post_hoc"] = param(
         "together",
-        "Tune the members",
+        "Tune the members (strategy)",
         "Together, each for what it adds to the ensemble; or post hoc: each method for its own "
         "score, with the members picked greedily afterwards.",
         advanced=True,
     )
     voting: Literal["shared", "majority"] = param(
         "shared",
-        "Voting",
+        "Voting (consensus function)",
         "A member's cluster may overlap several groups. Shared splits its vote between them; "
         "majority gives the whole vote to one.",
         advanced=True,
@@ -74,10 +75,6 @@ class EnsembleParams(ClustererParams):
         return f"{self.slots} each, {'label-guided' if self.guided else 'label-free'}"
 
 
-def _is_guided(params: EnsembleParams) -> bool:
-    return params.guided
-
-
 ENSEMBLE = Clusterer(
     id="ensemble",
     title="Ensemble",
@@ -89,10 +86,17 @@ ENSEMBLE = Clusterer(
     params=EnsembleParams,
     version=2,
     inputs=(Port("members", ("clustering",), many=True),),
-    uses_labels=_is_guided,
+    uses_labels=attrgetter("guided"),
     quick=False,
     icon="account-group",
-    synonyms=("consensus", "vote", "combine", "co-association", "gene pairs"),
+    synonyms=(
+        "cluster ensemble",
+        "consensus clustering",
+        "vote",
+        "combine",
+        "co-association",
+        "gene pairs",
+    ),
     citations=(
         Citation(
             "Exploring the Molecular Interaction of PCOS and Endometrial Carcinoma through Novel "

@@ -3,15 +3,16 @@
 Each may take `watch`, which is told the score after every round and says whether to stop.
 """
 
+import math
 from collections.abc import Callable, Sequence
 
 from .methods import Method
-from .panel import Panel
+from .voting import Committee
 
 Watch = Callable[[float], bool] | None
 
-REVIEW_EVERY = 8
-"""Rounds between two updates of a label-free reference, once this many members sit."""
+UPDATE_EVERY = 8
+"""A label-free reference is updated in each of this many first rounds, and then this often."""
 
 
 def slot_owners(methods: Sequence[Method]) -> list[Method]:
@@ -20,52 +21,53 @@ def slot_owners(methods: Sequence[Method]) -> list[Method]:
     return [method for turn in turns for method in methods if turn < method.slots]
 
 
-def together(methods: Sequence[Method], panel: Panel, rounds: int, watch: Watch) -> None:
+def together(methods: Sequence[Method], committee: Committee, rounds: int, watch: Watch) -> None:
     """Algorithm 1: every model is proposed and chosen for what it adds to the others."""
     owners = slot_owners(methods)
     for number in range(rounds):
         slot = number % len(owners)
-        panel.empty(slot)
+        committee.remove_member(slot)
         for method in methods:
-            method.advance(panel.scores_with)
-        _fill(panel, slot, owners[slot], number)
-        if watch and watch(panel.score):
+            method.advance(committee.scores_with)
+        _fill(committee, slot, owners[slot], number)
+        if watch and watch(committee.score):
             break
     # A method may have had no model to spare when its slot's turn came.
     for slot, owner in enumerate(owners):
-        if slot not in panel.seats:
-            _fill(panel, slot, owner, slot)
-    panel.review()
+        if slot not in committee.by_slot:
+            _fill(committee, slot, owner, slot)
+    committee.update_reference()
 
 
-def post_hoc(methods: Sequence[Method], panel: Panel, rounds: int, watch: Watch) -> None:
+def post_hoc(methods: Sequence[Method], committee: Committee, rounds: int, watch: Watch) -> None:
     """Tune each method for its own score; then add, again and again, the model that helps most."""
     for _ in range(rounds):
         for method in methods:
-            method.advance(panel.scores_alone)
-        scores = (method.trials[index].score for method in methods for index in method.made)
-        if watch and watch(
-            max((score for score in scores if score is not None), default=-float("inf"))
-        ):
+            method.advance(committee.scores_alone)
+        trials = (trial for method in methods for trial in method.trials if trial.budget >= 1)
+        best = max((trial.score for trial in trials if trial.score is not None), default=-math.inf)
+        if watch and watch(best):
             break
     free = dict(enumerate(slot_owners(methods)))
-    while model := panel.best([m for owner in dict.fromkeys(free.values()) for m in owner.models]):
+    while model := committee.best(
+        [m for owner in dict.fromkeys(free.values()) for m in owner.models]
+    ):
         slot = next(slot for slot, owner in free.items() if model in owner.models)
-        panel.seat(slot, model)
+        committee.add_member(slot, model)
         del free[slot]
-        _review_if_due(panel, len(panel.seats))
-    panel.review()
+        _update_if_due(committee, len(committee.by_slot))
+    committee.update_reference()
 
 
-def _fill(panel: Panel, slot: int, owner: Method, number: int) -> None:
-    if model := panel.best(owner.models):
-        panel.seat(slot, model)
-        _review_if_due(panel, number)
+def _fill(committee: Committee, slot: int, owner: Method, number: int) -> None:
+    if model := committee.best(owner.models):
+        committee.add_member(slot, model)
+        _update_if_due(committee, number)
 
 
-def _review_if_due(panel: Panel, number: int) -> None:
-    if len(panel.seats) == 1 or number < REVIEW_EVERY or number % REVIEW_EVERY == 0:
-        panel.review()
+def _update_if_due(committee: Committee, number: int) -> None:
+    if len(committee.by_slot) == 1 or number < UPDATE_EVERY or number % UPDATE_EVERY == 0:
+        committee.update_reference()
 
 
 STRATEGIES = {"together": together, "post_hoc": post_hoc}

@@ -8,14 +8,12 @@ matched. And a trial lands near a good partition far more often than on it, so e
 K-means steps before it competes.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Axis, Context, Lines, Plot, Result, Table, UserError, count
 from genomix_desktop.learning import Fitted
@@ -25,11 +23,10 @@ from genomix_desktop.stats import (
     as_floats,
     breed,
     kmeans_data,
-    nearest_centre,
     principal_components,
 )
 
-from ..partitions import by_size, need_samples
+from ..partitions import CentroidClusterer, by_size, need_samples
 
 SMALL_TABLE = 20_000
 """Up to this many values, trials cost so little that the automatic population is the larger."""
@@ -41,11 +38,13 @@ OBJECTIVE = "squared error about the evolved centres"
 
 
 @dataclass(frozen=True, eq=False)
-class Generation:
+class Evolved:
+    """The last generation's best partition, largest cluster first."""
+
+    clusters: Array
     centres: Array
-    """Those of its best member."""
     history: Array
-    """The best and the mean squared error of every generation so far, the first included."""
+    """The best and the mean squared error of every generation, the first included."""
 
 
 @dataclass(eq=False, repr=False)
@@ -67,8 +66,9 @@ class Settings:
         return self.population or POPULATIONS[values.size > SMALL_TABLE]
 
 
-def evolve(prepared: KMeansData, clusters: int, settings: Settings) -> Iterator[Generation]:
-    """Each generation in turn, until the population has settled."""
+def evolve(values: Array, settings: Settings, context: Context, clusters: int) -> Evolved:
+    """Breed generations until the population converges, or the user stops it."""
+    prepared = kmeans_data(values)
     rng = np.random.default_rng([settings.random_state, clusters])
     steps, align = (settings.steps, _matched) if settings.refined else (0, None)
     population = _first_population(prepared, clusters, settings, rng)
@@ -76,14 +76,20 @@ def evolve(prepared: KMeansData, clusters: int, settings: Settings) -> Iterator[
     history = []
     while True:
         history.append((errors.min(), errors.mean()))
-        yield Generation(population[errors.argmin()].copy(), np.array(history))
-        if len(history) > settings.generations or _settled(history, settings):
-            return
+        generation = len(history) - 1
+        context.progress(generation, settings.generations, f"generation {generation}")
+        context.publish(partial(_live, np.array(history)))
+        last = generation >= settings.generations or _converged(history, settings)
+        if context.stop_early() or last:
+            break
         for place in range(len(population)):
             trials[place] = breed(population, place, settings.scale, settings.crossover, rng, align)
         trial_errors = prepared.refine(trials, steps)
         better = trial_errors < errors
         population[better], errors[better] = trials[better], trial_errors[better]
+    best = population[[errors.argmin()]]
+    centres, own, _ = prepared.best_of(best, FINAL_STEPS if settings.refined else 0)
+    return Evolved(*by_size(own, centres), np.array(history))
 
 
 def _first_population(
@@ -99,9 +105,8 @@ def _first_population(
         )
     if not settings.refined:
         return rng.uniform(values.min(axis=0), values.max(axis=0), shape)
-    return np.asarray(
-        values[prepared.kmeans_plus_plus(clusters, rng.integers(2**31, size=shape[0]).tolist())]
-    )
+    seeds = rng.integers(2**31, size=shape[0]).tolist()
+    return np.asarray(values[prepared.kmeans_plus_plus(clusters, seeds)])
 
 
 def _matched(member: Array, target: Array) -> Array:
@@ -109,7 +114,7 @@ def _matched(member: Array, target: Array) -> Array:
     return np.asarray(member[linear_sum_assignment(target @ member.T, maximize=True)[1]])
 
 
-def _settled(history: list[tuple[float, float]], settings: Settings) -> bool:
+def _converged(history: list[tuple[float, float]], settings: Settings) -> bool:
     """Whether all members are as good as the best, or they have stopped gaining."""
     best, mean = history[-1]
     if mean - best <= 1e-12 * best:
@@ -121,29 +126,29 @@ def _settled(history: list[tuple[float, float]], settings: Settings) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class SampleSpan:
     """The samples about their mean, in no more axes than they span. No distance changes."""
 
     values: Array
     mean: Array
-    turned: Components | None
+    rotation: Components | None
 
     @classmethod
-    def of(cls, values: Array, settings: Settings) -> "Frame":
+    def of(cls, values: Array, settings: Settings) -> "SampleSpan":
         # The plain form starts inside each feature's own bounds, so it keeps the features.
         if settings.refined and values.shape[1] > len(values):
-            turned = principal_components(values, len(values))
-            return cls(as_floats(turned.project(values, len(values))), turned.mean, turned)
+            rotation = principal_components(values, len(values))
+            return cls(as_floats(rotation.project(values, len(values))), rotation.mean, rotation)
         mean = values.mean(axis=0, dtype=float)
         return cls(as_floats(values - mean), mean, None)
 
     @property
     def nbytes(self) -> int:
-        return int(self.values.nbytes + (self.turned.nbytes if self.turned else 0))
+        return int(self.values.nbytes + (self.rotation.nbytes if self.rotation else 0))
 
     def in_features(self, centres: Array) -> Array:
-        if self.turned:
-            centres = centres.astype(self.turned.axes.dtype) @ self.turned.axes
+        if self.rotation:
+            centres = centres.astype(self.rotation.axes.dtype) @ self.rotation.axes
         return np.asarray(centres + self.mean, dtype=float)
 
 
@@ -153,50 +158,27 @@ def squared_error(values: Array, clusters: Array) -> float:
     return sum(float(part.var(axis=0, dtype=float).sum()) * len(part) for part in parts)
 
 
-@dataclass(frozen=True, eq=False)
-class Evolved:
-    """The last generation's best partition, largest cluster first."""
-
-    clusters: Array
-    centres: Array
-    squared_error: float
-    """About the clusters' means. `history` has it about the evolved centres, which in the plain
-    form can lie far from them."""
-    history: Array
-
-    @classmethod
-    def of(cls, prepared: KMeansData, last: Generation, settings: Settings) -> "Evolved":
-        steps = FINAL_STEPS if settings.refined else 0
-        centres, own, _ = prepared.best_of(np.array([last.centres]), steps)
-        return cls(*by_size(own, centres), squared_error(prepared.values, own), last.history)
-
-
 @dataclass(eq=False, repr=False)
-class DifferentialEvolution(Settings, BaseEstimator):
+class DifferentialEvolution(Settings, CentroidClusterer):
     clusters: int = 3
 
     def fit(
-        self, values: Array, context: Context | None = None, memo: dict[Any, Any] | None = None
+        self,
+        values: Array,
+        y: None = None,
+        context: Context | None = None,
+        memo: dict[Any, Any] | None = None,
     ) -> Self:
         need_samples("Differential evolution", self.clusters, len(values))
         context, memo = context or Context(), {} if memo is None else memo
         if self.form not in memo:
-            memo[self.form] = Frame.of(values, self)
-        frame: Frame = memo[self.form]
-        prepared = kmeans_data(frame.values)
-        for last in evolve(prepared, self.clusters, self):
-            number = len(last.history) - 1
-            context.progress(number, self.generations, f"generation {number}")
-            context.publish(partial(_live, last.history))
-            if context.stop_early():
-                break
-        self.found_ = Evolved.of(prepared, last, self)
-        self.labels_, self.centres_ = self.found_.clusters, frame.in_features(self.found_.centres)
-        self.members_ = self.members(frame.values)
+            memo[self.form] = SampleSpan.of(values, self)
+        span: SampleSpan = memo[self.form]
+        self.found_ = evolve(span.values, self, context, self.clusters)
+        self.labels_, self.centres_ = self.found_.clusters, span.in_features(self.found_.centres)
+        self.squared_error_ = squared_error(span.values, self.labels_)
+        self.members_ = self.members(span.values)
         return self
-
-    def predict(self, values: Array) -> Array:
-        return nearest_centre(values, self.centres_)
 
 
 def _live(history: Array) -> Result:
@@ -225,20 +207,21 @@ def describe(fitted: Fitted, result: Result) -> Result:
         "best squared error": found.history[:, 0],
         "mean squared error": found.history[:, 1],
     }
+    # In the plain form, the evolved centres can lie far from the clusters' means.
     objective = float(found.history[-1, 0])
     after = f"after {count(generations, 'generation')}"
-    errors = f"The squared error is {found.squared_error:,.6g} {after}."
-    if f"{objective:.6g}" != f"{found.squared_error:.6g}":
+    errors = f"The squared error is {model.squared_error_:,.6g} {after}."
+    if f"{objective:.6g}" != f"{model.squared_error_:.6g}":
         errors = (
-            f"The squared error is {found.squared_error:,.6g} about the clusters' means; about the "
-            f"evolved centres it was {objective:,.6g} {after}."
+            f"The squared error is {model.squared_error_:,.6g} about the clusters' means; about "
+            f"the evolved centres it was {objective:,.6g} {after}."
         )
     return replace(
         result,
         finding=f"{result.finding} {errors}",
         figures={
             **result.figures,
-            "squared_error": found.squared_error,
+            "squared_error": model.squared_error_,
             "squared_error_about_centres": objective,
             "generations": generations,
         },

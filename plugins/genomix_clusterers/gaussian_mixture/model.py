@@ -9,12 +9,11 @@ from typing import Self
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Context, UserError, count
 from genomix_desktop.stats import kmeans, largest_first
 
-from ..partitions import need_samples
+from ..partitions import ArrayClusterer, need_samples
 
 VARIANCE_FLOOR = 1e-6
 STARTS = 3
@@ -30,7 +29,7 @@ class Mixture:
 
     @classmethod
     def estimate(cls, values: Array, shares: Array, covariance: str) -> "Mixture":
-        """The M step, from each component's (row) share of each sample (column)."""
+        """The M step, from each component's (row) responsibility for each sample (column)."""
         mass = shares.sum(axis=1) + 10 * np.finfo(float).eps
         weights, means = mass / mass.sum(), shares @ values / mass[:, None]
         if covariance in ("diagonal", "spherical"):
@@ -43,21 +42,18 @@ class Mixture:
             return cls(weights, means, _whitening(spread)[None])
         moments = np.array([(values.T * share) @ values for share in shares])
         spreads = moments / mass[:, None, None] - means[:, :, None] * means[:, None]
-        return cls(weights, means, np.array([*map(_whitening, spreads)]))
+        return cls(weights, means, np.array([_whitening(spread) for spread in spreads]))
 
     def log_densities(self, values: Array) -> Array:
-        """Of each weighted component (row) at each sample (column), up to a constant."""
+        """The log density of each weighted component (row) at each sample, up to a constant."""
         if self.whitening.ndim == 2:
             scales, precisions = self.whitening, self.whitening**2
             squared = precisions @ values.T**2 - 2 * (precisions * self.means) @ values.T
             squared += (precisions * self.means**2).sum(axis=1, keepdims=True)
         elif len(self.whitening) == 1:
             (matrix,) = self.whitening
-            scales, white, centres = (
-                matrix.diagonal()[None],
-                matrix @ values.T,
-                self.means @ matrix.T,
-            )
+            scales = matrix.diagonal()[None]
+            white, centres = matrix @ values.T, self.means @ matrix.T
             squared = np.vecdot(centres, centres)[:, None] - 2 * centres @ white
             squared += (white * white).sum(axis=0)
         else:
@@ -71,17 +67,17 @@ class Mixture:
         )
 
     def expect(self, values: Array) -> tuple[Array, float]:
-        """The E step: each component's share of each sample, and the mean log likelihood."""
+        """The E step: the responsibilities, and the mean log likelihood."""
         logs = self.log_densities(values)
         top = logs.max(axis=0)
-        # Shares too small to matter would become denormal numbers, which are very slow.
+        # Terms too small to matter would become denormal numbers, which are very slow.
         shares = np.exp(np.maximum(logs - top, -200))
         total = shares.sum(axis=0)
         return shares / total, float((top + np.log(total)).mean())
 
 
 def _whitening(spread: Array) -> Array:
-    """LAPACK itself: on a small matrix numpy's checks cost more than the factoring."""
+    """The inverse Cholesky factor, from LAPACK: numpy's checks cost more than a small matrix."""
     spread.flat[:: len(spread) + 1] += VARIANCE_FLOOR
     root, failed = dpotrf(spread, lower=True)
     if failed:
@@ -89,20 +85,15 @@ def _whitening(spread: Array) -> Array:
     return np.asarray(dtrtri(root, lower=True)[0])
 
 
-class GaussianMixture(BaseEstimator):
-    def __init__(
-        self,
-        clusters: int = 3,
-        covariance: str = "full",
-        steps: int = 100,
-        tolerance: float = 1e-3,
-        random_state: int = 0,
-    ) -> None:
-        self.clusters, self.covariance = clusters, covariance
-        self.steps, self.tolerance = steps, tolerance
-        self.random_state = random_state
+@dataclass(eq=False, repr=False)
+class GaussianMixture(ArrayClusterer):
+    clusters: int = 3
+    covariance: str = "full"
+    steps: int = 100
+    tolerance: float = 1e-3
+    random_state: int = 0
 
-    def fit(self, values: Array, context: Context | None = None) -> Self:
+    def fit(self, values: Array, y: None = None, context: Context | None = None) -> Self:
         need_samples("A Gaussian mixture", self.clusters, len(values))
         matrices = {"full": self.clusters, "tied": 1}.get(self.covariance, 0)
         if matrices * values.shape[1] ** 2 > MOST_COVARIANCES:
@@ -136,5 +127,5 @@ class GaussianMixture(BaseEstimator):
         return np.asarray(self.numbers_[self.used_[logs.argmax(axis=0)]])
 
     def _standard(self, values: Array) -> Array:
-        # The steps above read one feature at a time.
+        # Column order is faster, since both EM steps read one feature at a time.
         return np.asfortranarray((values - self.centre_) / self.unit_)

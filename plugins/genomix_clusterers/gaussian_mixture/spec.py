@@ -15,8 +15,8 @@ class GaussianMixtureParams(ClusterCountParams):
     )
     steps: int = param(
         100,
-        "Most steps",
-        "The fit ends here if it has not settled.",
+        "Most steps (EM iterations)",
+        "The fit ends here if it has not converged.",
         ge=1,
         span=Range(5, 200, log=True),
         advanced=True,
@@ -24,7 +24,7 @@ class GaussianMixtureParams(ClusterCountParams):
     tolerance: float = param(
         1e-3,
         "Tolerance",
-        "The fit has settled once a step gains less than this in mean log likelihood.",
+        "The fit has converged once a step gains less than this in mean log likelihood.",
         gt=0,
         span=Range(1e-4, 0.1, log=True),
         advanced=True,
@@ -43,7 +43,14 @@ GAUSSIAN_MIXTURE = Clusterer(
     params=GaussianMixtureParams,
     version=2,
     icon="chart-bell-curve-cumulative",
-    synonyms=("GMM", "EM", "expectation maximisation", "model-based", "mclust"),
+    synonyms=(
+        "GMM",
+        "EM",
+        "expectation maximisation",
+        "expectation maximization",
+        "model-based",
+        "mclust",
+    ),
     needs=("context",),
     citations=(
         Citation(

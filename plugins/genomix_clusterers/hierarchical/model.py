@@ -1,38 +1,34 @@
-"""Agglomerative clustering. One tree a linkage serves every cut that a search tries."""
+"""Agglomerative clustering. One tree for each linkage serves every cut that a search tries."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Groups, Lines, Result, UserError
 from genomix_desktop.learning import Fitted
 from genomix_desktop.plots import dendrogram_plot
 from genomix_desktop.stats import largest_first, need_pairwise_memory
 
-from ..partitions import need_samples
+from ..partitions import TransductiveClusterer, need_samples
 
 
-class Hierarchical(BaseEstimator):
-    def __init__(
-        self,
-        linkage: str = "ward",
-        cut: str = "count",
-        clusters: int = 3,
-        distance: float = 1.0,
-        height: float = 0.5,
-    ) -> None:
-        self.linkage, self.cut = linkage, cut
-        self.clusters, self.distance, self.height = clusters, distance, height
+@dataclass(eq=False, repr=False)
+class Hierarchical(TransductiveClusterer):
+    linkage: str = "ward"
+    cut: str = "count"
+    clusters: int = 3
+    distance: float = 1.0
+    height: float = 0.5
 
-    def fit(self, values: Array, memo: dict[Any, Any] | None = None) -> Self:
+    def fit(self, values: Array, y: None = None, memo: dict[Any, Any] | None = None) -> Self:
         if self.cut == "count":
             need_samples("Hierarchical clustering", self.clusters, len(values))
         elif len(values) < 2:
             raise UserError("Hierarchical clustering needs at least two samples. Add more.")
+        self.values_ = values if memo is None else None
         memo = {} if memo is None else memo
         if self.linkage not in memo:
             need_pairwise_memory("Hierarchical clustering", len(values))

@@ -29,7 +29,7 @@ class HierarchicalParams(ClustererParams):
     )
     distance: float = param(
         1.0,
-        "Distance",
+        "Distance (cut height)",
         "Groups this far apart, or farther, are not joined. The dendrogram shows the scale.",
         gt=0,
         span=Range(0.1, 100, log=True),
@@ -59,7 +59,7 @@ HIERARCHICAL = Clusterer(
     params=HierarchicalParams,
     version=2,
     icon="family-tree",
-    synonyms=("agglomerative", "dendrogram", "tree", "Ward", "UPGMA", "hclust"),
+    synonyms=("agglomerative", "dendrogram", "tree", "Ward", "UPGMA", "hclust", "HCA", "linkage"),
     needs=("memo",),
     method="Samples were clustered agglomeratively on Euclidean distances ({linkage} linkage).",
 )

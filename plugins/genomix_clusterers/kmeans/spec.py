@@ -8,14 +8,14 @@ from ..cluster_count import ClusterCountParams
 class KMeansParams(ClusterCountParams):
     start_from: Literal["k-means++", "random"] = param(
         "k-means++",
-        "Start from",
+        "Start from (initialisation)",
         "K-means++ picks first centres that lie far apart; random picks any samples.",
         span=Choice(("k-means++", "random")),
         advanced=True,
     )
     starts: int = param(
         10,
-        "Starts",
+        "Starts (restarts)",
         "The best of this many fresh starts is kept.",
         ge=1,
         span=Range(1, 20, log=True),
@@ -23,8 +23,8 @@ class KMeansParams(ClusterCountParams):
     )
     steps: int = param(
         300,
-        "Most steps",
-        "A start ends here if it has not settled.",
+        "Most steps (iterations)",
+        "A start ends here if it has not converged.",
         ge=1,
         span=Range(10, 500, log=True),
         advanced=True,
@@ -39,7 +39,7 @@ KMEANS = Clusterer(
     params=KMeansParams,
     version=2,
     icon="scatter-plot",
-    synonyms=("kmeans", "centroids", "subtypes", "groups"),
+    synonyms=("kmeans", "Lloyd", "centroids", "centres", "centers", "subtypes", "groups"),
     needs=("sample_weight",),
     citations=(
         Citation(

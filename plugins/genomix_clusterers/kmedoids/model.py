@@ -4,36 +4,31 @@ Swaps follow "Fast and eager k-medoids clustering" (Schubert and Rousseeuw): one
 samples prices a candidate against every medoid at once, and any gain is taken straight away.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from numba import njit
-from sklearn.base import BaseEstimator
 from sklearn.metrics import pairwise_distances
 
 from genomix_desktop.api import Array, Result, Table
 from genomix_desktop.learning import Fitted
 from genomix_desktop.stats import as_floats, need_pairwise_memory
 
-from ..partitions import by_size, need_samples
+from ..partitions import ArrayClusterer, by_size, need_samples
 
 CELLS_IN_CACHE = 2**15
 
 
-class KMedoids(BaseEstimator):
-    def __init__(
-        self,
-        clusters: int = 3,
-        distance: str = "euclidean",
-        starts: int = 5,
-        most_samples: int = 5000,
-        random_state: int = 0,
-    ) -> None:
-        self.clusters, self.distance, self.starts = clusters, distance, starts
-        self.most_samples, self.random_state = most_samples, random_state
+@dataclass(eq=False, repr=False)
+class KMedoids(ArrayClusterer):
+    clusters: int = 3
+    distance: str = "euclidean"
+    starts: int = 5
+    most_samples: int = 5000
+    random_state: int = 0
 
-    def fit(self, values: Array, memo: dict[Any, Any] | None = None) -> Self:
+    def fit(self, values: Array, y: None = None, memo: dict[Any, Any] | None = None) -> Self:
         memo = {} if memo is None else memo
         rng = np.random.default_rng(self.random_state)
         drawn = np.sort(rng.permutation(len(values))[: self.most_samples])
@@ -71,7 +66,7 @@ def _distances(values: Array, others: Array | None, distance: str) -> Array:
 
 
 def _greedy_start(distances: Array, clusters: int) -> Array:
-    """PAM's own: each medoid is the sample that most shortens the distances to those before it."""
+    """PAM's BUILD: each new medoid is the sample that most lowers the total distance."""
     medoids, nearest = np.empty(clusters, np.int64), np.full(len(distances), np.inf)
     blocks = np.array_split(distances, min(len(distances), 1 + distances.size // CELLS_IN_CACHE))
     for place in range(clusters):
@@ -83,10 +78,13 @@ def _greedy_start(distances: Array, clusters: int) -> Array:
 
 def _swap(distances: Array, medoids: Array) -> float:
     """Improve the medoids, in place, until no swap helps. Gives the total distance to them."""
-    rows, candidate = len(distances), 0
-    own, first, second = np.zeros(rows, np.int64), np.empty(rows), np.empty(rows)
+    rows, candidate = np.arange(len(distances)), 0
     while True:
-        _two_nearest(distances, medoids, own, first, second)
+        # Each row's nearest medoid, and its distances from the nearest two.
+        apart = distances[medoids]
+        own, first = apart.argmin(axis=0), apart.min(axis=0).astype(float)
+        apart[own, rows] = np.inf
+        second = apart.min(axis=0).astype(float)
         removal, total = np.bincount(own, second - first, len(medoids)), float(first.sum())
         candidate, leaving = _next_swap(
             distances, candidate, own, first, second, total, removal, np.empty(len(medoids))
@@ -94,19 +92,6 @@ def _swap(distances: Array, medoids: Array) -> float:
         if leaving < 0:
             return total
         medoids[leaving], candidate = candidate, candidate + 1
-
-
-@njit(nogil=True, cache=True)
-def _two_nearest(distances: Array, medoids: Array, own: Array, first: Array, second: Array) -> None:
-    """Each row's nearest medoid, and its distances from the nearest two."""
-    for row in range(own.shape[0]):
-        first[row] = second[row] = np.inf
-        for medoid in range(medoids.shape[0]):
-            distance = distances[medoids[medoid], row]
-            if distance < first[row]:
-                own[row], first[row], second[row] = medoid, distance, first[row]
-            elif distance < second[row]:
-                second[row] = distance
 
 
 @njit(nogil=True, cache=True)

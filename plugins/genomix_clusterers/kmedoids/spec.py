@@ -8,13 +8,13 @@ from ..cluster_count import ClusterCountParams
 class KMedoidsParams(ClusterCountParams):
     distance: Literal["euclidean", "manhattan", "correlation"] = param(
         "euclidean",
-        "Distance",
+        "Distance (metric)",
         "Manhattan minds a few extreme values less; correlation compares only shapes.",
         span=Choice(("euclidean", "manhattan", "correlation")),
     )
     starts: int = param(
         5,
-        "Starts",
+        "Starts (restarts)",
         "The best is kept. The first is greedy, the others random.",
         ge=1,
         advanced=True,

@@ -8,15 +8,15 @@ from ..cluster_count import ClusterCountParams
 class SpectralParams(ClusterCountParams):
     reach: Literal["local", "fixed"] = param(
         "local",
-        "Reach",
-        "How far a sample's links go. Local adapts to how crowded its surroundings are, and "
+        "Links between samples (affinity)",
+        "How the affinity falls with distance. Local adapts to the density around a sample, and "
         "suits data on any scale; fixed uses one gamma for all.",
         advanced=True,
     )
     neighbours: int = param(
         7,
         "Neighbours",
-        "A sample's links fade beyond this many neighbours.",
+        "A sample's affinities fade beyond this many neighbours.",
         ge=1,
         span=Range(3, 30),
         when={"reach": ("local",)},
@@ -25,7 +25,7 @@ class SpectralParams(ClusterCountParams):
     gamma: float = param(
         1.0,
         "Gamma",
-        "Links fade as exp(−gamma × distance²).",
+        "Affinities fall as exp(−gamma × distance²).",
         gt=0,
         span=Range(0.001, 10, log=True),
         when={"reach": ("fixed",)},
@@ -37,12 +37,12 @@ SPECTRAL = Clusterer(
     id="spectral",
     version=2,
     title="Spectral clustering",
-    help="Links each sample to those like it, and cuts the web where it is thinnest. "
+    help="Links each sample to those like it, and cuts that graph where it is thinnest. "
     "It finds groups of any shape.",
     code="genomix_clusterers.spectral.model:Spectral",
     params=SpectralParams,
     icon="graph-outline",
-    synonyms=("graph", "normalised cut", "Laplacian", "subtypes"),
+    synonyms=("graph", "normalised cut", "normalized cut", "Laplacian", "affinity", "subtypes"),
     citations=(
         Citation(
             "Normalized cuts and image segmentation",
@@ -57,9 +57,9 @@ SPECTRAL = Clusterer(
             2004,
         ),
     ),
-    departures="By default links are scaled to each sample's neighbourhood: with many features, "
-    "scikit-learn's fixed gamma of 1 leaves samples almost unlinked. New samples join the "
-    "commonest cluster among their five nearest neighbours.",
+    departures="By default affinities are scaled to each sample's neighbourhood: with many "
+    "features, scikit-learn's fixed gamma of 1 leaves samples almost unlinked. New samples join "
+    "the commonest cluster among their five nearest neighbours.",
     method="Samples were grouped by spectral clustering (k = {clusters}, {reach} scaling).",
     needs=("sample_weight", "memo"),
 )

@@ -4,36 +4,33 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
-from sklearn.base import BaseEstimator
-
 from genomix_desktop.api import Array, Context, UserError, count
 from genomix_desktop.learning import Geometry
-from genomix_desktop.stats import kmeans_data, nearest_centre
 
-from ..evolution.model import Evolved, Frame, Settings, evolve
-from ..partitions import need_samples
+from ..evolution.model import Evolved, SampleSpan, Settings, evolve
+from ..partitions import CentroidClusterer, need_samples
 from .plots import live
-from .scores import METHODS, Score, Scores, suggest
+from .scores import EVOLUTION, Scores, scores_of, suggest
 
 
 @dataclass(eq=False, repr=False)
-class EvolutionSweep(Settings, BaseEstimator):
+class EvolutionSweep(Settings, CentroidClusterer):
     fewest: int = 2
     most: int = 10
     clusters: int | None = None
     smallest_cluster: float = 0.02
 
-    def fit(self, values: Array, context: Context | None = None) -> Self:
+    def fit(self, values: Array, y: None = None, context: Context | None = None) -> Self:
         need_samples("The sweep", max(self.fewest, self.clusters or 0), len(values))
-        context, frame = context or Context(), Frame.of(values, self)
+        context, span = context or Context(), SampleSpan.of(values, self)
         # With every sample in a cluster of its own, the indices mean nothing.
         most = max(self.fewest, min(self.most, len(values) - 1))
         counts = sorted({*range(self.fewest, most + 1), self.clusters or most})
-        geometry, evolved, scores = Geometry(frame.values), dict[int, Evolved](), Scores()
-        outcomes = context.map(partial(_evolved, frame.values, replace(self), context), counts)
+        geometry, evolved, scores = Geometry(span.values), dict[int, Evolved](), Scores()
+        runs = context.map(partial(evolve, span.values, replace(self), context), counts)
         split = False
-        for done, (k, found) in enumerate(zip(counts, outcomes, strict=True), 1):
-            evolved[k], scores[METHODS[0], k] = found, Score.of(geometry, found.clusters)
+        for done, (k, found) in enumerate(zip(counts, runs, strict=True), 1):
+            evolved[k], scores[EVOLUTION, k] = found, scores_of(geometry, found.clusters)
             split = split or len(found.centres) > 1
             if split:
                 context.publish(partial(live, evolved, scores))
@@ -45,21 +42,10 @@ class EvolutionSweep(Settings, BaseEstimator):
             plain = "one centre took every sample. Use the refined form"
             raise UserError(f"The sweep found no clusters: {why if self.refined else plain}.")
 
-        self.evolved_, self.scores_, self.values_ = evolved, scores, frame.values
+        self.evolved_, self.scores_, self.values_ = evolved, scores, span.values
         partitions = {k: found.clusters for k, found in evolved.items()}
         self.suggestion_ = suggest(scores, partitions, self.smallest_cluster)
         self.k_ = self.clusters or self.suggestion_.clusters
         self.labels_ = evolved[self.k_].clusters
-        self.centres_ = frame.in_features(evolved[self.k_].centres)
+        self.centres_ = span.in_features(evolved[self.k_].centres)
         return self
-
-    def predict(self, values: Array) -> Array:
-        return nearest_centre(values, self.centres_)
-
-
-def _evolved(values: Array, settings: Settings, context: Context, clusters: int) -> Evolved:
-    prepared = kmeans_data(values)
-    for generation in evolve(prepared, clusters, settings):
-        context.check()
-        last = generation
-    return Evolved.of(prepared, last, settings)

@@ -8,22 +8,27 @@ from genomix_desktop.api import Axis, Groups, Lines, Mark, Plot, Points, Result,
 from genomix_desktop.learning import CLUSTER_SCORE_TITLES, LOWER_IS_BETTER
 
 from ..evolution.model import Evolved
-from .scores import INDICES, METHODS, Scores
+from .scores import EVOLUTION, METHODS, Scores
 
-PAGES = {"silhouette": "Overview", "dunn": "Other indices", "davies_bouldin": "Other indices"}
+PAGES = {
+    "silhouette": "Overview",
+    "dunn": "Other indices",
+    "davies_bouldin": "Other indices",
+    "squared error": "Convergence",
+}
+"""The scores that are drawn, and where."""
 
 
 def live(evolved: Mapping[int, Evolved], scores: Scores) -> Result:
-    plots = (score_plot(scores, 0), convergence_plot(evolved, "Overview"))
+    plots = (score_plot(scores, "silhouette"), convergence_plot(evolved, "Overview"))
     return Result(f"Evolving. Done up to {count(max(evolved), 'cluster')}.", plots=plots)
 
 
 def score_plot(
-    scores: Scores, column: int, chosen: int | None = None, unranked: Sequence[int] = ()
+    scores: Scores, name: str, chosen: int | None = None, unranked: Sequence[int] = ()
 ) -> Plot:
+    defined = {row: score[name] for row, score in scores.items() if not np.isnan(score[name])}
     # Differential evolution is drawn last, so that it shows where K-means finds the same.
-    defined = {row: score.columns[column] for row, score in scores.items()}
-    defined = {row: value for row, value in defined.items() if not np.isnan(value)}
     rows = sorted(defined, key=lambda row: (-METHODS.index(row[0]), row[1]))
     counts, values = np.array([k for _, k in rows]), np.array([defined[row] for row in rows])
     groups = Groups.of([method for method, _ in rows], METHODS)
@@ -32,7 +37,7 @@ def score_plot(
         Lines(counts, values, groups),
         Points(counts, values, groups, names=hover),
     ]
-    ringed = np.array([method == METHODS[0] and k in unranked for method, k in rows])
+    ringed = np.array([method == EVOLUTION and k in unranked for method, k in rows])
     if ringed.any():
         ring = Points(counts[ringed], values[ringed], name="not ranked", ink="muted", size=14)
         layers.insert(0, ring)
@@ -40,12 +45,11 @@ def score_plot(
         ends = np.array([values.min(), values.max()])
         mark = Lines(np.full(2, chosen), ends, name="chosen", ink="muted", dashed=True, width=1)
         layers.insert(0, mark)
-    name = INDICES[column] if column < len(INDICES) else ""
-    label = CLUSTER_SCORE_TITLES.get(name, "squared error")
-    better = "lower" if name in ("", *LOWER_IS_BETTER) else "higher"
+    label = CLUSTER_SCORE_TITLES.get(name, name)
+    better = "lower" if name in ("squared error", *LOWER_IS_BETTER) else "higher"
     title = f"{label[0].upper()}{label[1:]} ({better} is better)"
     x = Axis("clusters (k)", whole=True)
-    return Plot(title, tuple(layers), x, Axis(label), PAGES.get(name, "Convergence"))
+    return Plot(title, tuple(layers), x, Axis(label), PAGES[name])
 
 
 def convergence_plot(evolved: Mapping[int, Evolved], page: str = "Convergence") -> Plot:

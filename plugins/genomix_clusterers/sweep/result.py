@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from genomix_desktop.api import Array, Context, Result, Table, count, listing
 from genomix_desktop.learning import CLUSTER_SCORE_TITLES, Fitted, Geometry
@@ -13,17 +14,17 @@ from genomix_desktop.learning import CLUSTER_SCORE_TITLES, Fitted, Geometry
 from ..kmeans.model import KMeans
 from ..kmedoids.model import KMedoids
 from .model import EvolutionSweep
-from .plots import convergence_plot, score_plot
-from .scores import INDICES, METHODS, Score, Scores
+from .plots import PAGES, convergence_plot, score_plot
+from .scores import EVOLUTION, KMEANS, KMEDOIDS, Scores, scores_of
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
     model: EvolutionSweep = fitted.estimator
     evolved, suggestion = model.evolved_, model.suggestion_
-    scores = model.scores_ | _rivals(model, fitted.training.context)
+    scores = model.scores_ | _baselines(model, fitted.training.context)
     unranked = [k for k in evolved if k not in suggestion.mean_ranks]
-    plots = [score_plot(scores, column, model.k_, unranked) for column in range(len(INDICES) + 1)]
-    errors = {k: scores[METHODS[0], k].squared_error for k in evolved}
+    plots = [score_plot(scores, name, model.k_, unranked) for name in PAGES]
+    errors = {k: scores[EVOLUTION, k]["squared error"] for k in evolved}
     partitions = {f"k{k}": found.clusters + 1 for k, found in evolved.items()}
     short = [k for k, found in evolved.items() if len(found.centres) < k]
     note = f"At k = {listing(short, 9)}, some centres drew no sample, so there are fewer clusters."
@@ -52,44 +53,35 @@ def describe(fitted: Fitted, result: Result) -> Result:
 
 
 def _table(scores: Scores, mean_ranks: Mapping[int, float]) -> Table:
+    table = pd.DataFrame(scores.values()).rename(columns=CLUSTER_SCORE_TITLES)
     methods, counts = zip(*scores, strict=True)
-    titles = (*(CLUSTER_SCORE_TITLES[name] for name in INDICES), "squared error")
-    columns = np.array([score.columns for score in scores.values()]).T
-    ranks = {(METHODS[0], k): rank for k, rank in mean_ranks.items()}
-    return Table.of(
-        {
-            "method": methods,
-            "k": counts,
-            **dict(zip(titles, columns, strict=True)),
-            "clusters": [score.clusters for score in scores.values()],
-            "mean rank": [ranks.get(row, np.nan) for row in scores],
-        }
-    )
+    ranks = [mean_ranks.get(k, np.nan) if method == EVOLUTION else np.nan for method, k in scores]
+    return Table.of({"method": methods, "k": counts, **table, "mean rank": ranks})
 
 
-def _rivals(model: EvolutionSweep, context: Context) -> Scores:
-    """They are only drawn, so a fold or a bootstrap never fits them."""
+def _baselines(model: EvolutionSweep, context: Context) -> Scores:
+    """K-means and K-medoids. They are only drawn, so a fold or a bootstrap never fits them."""
     geometry, counts, scores = Geometry(model.values_), list(model.evolved_), Scores()
     # One matrix of distances serves K-medoids at every k.
-    tasks = [(METHODS[2], counts), *((METHODS[1], [k]) for k in counts)]
-    outcomes = context.map(partial(_rival, model.values_, model.random_state, context), tasks)
+    tasks = [(KMEDOIDS, counts), *((KMEANS, [k]) for k in counts)]
+    runs = context.map(partial(_baseline, model.values_, model.random_state, context), tasks)
     for done, (method, own) in enumerate(tasks):
         context.progress(done, len(tasks), f"{method}, to compare with")
-        for k, clusters in zip(own, next(outcomes), strict=True):
-            scores[method, k] = Score.of(geometry, clusters)
+        for k, clusters in zip(own, next(runs), strict=True):
+            scores[method, k] = scores_of(geometry, clusters)
     return dict(sorted(scores.items()))
 
 
-def _rival(
+def _baseline(
     values: Array, seed: int, context: Context, task: tuple[str, Sequence[int]]
 ) -> list[Array]:
     (method, counts), memo, partitions = task, dict[Any, Any](), []
     for k in counts:
         context.check()
-        if method == METHODS[1]:
+        if method == KMEANS:
             partitions.append(KMeans(k, random_state=seed).fit(values).labels_)
         else:
-            partitions.append(KMedoids(k, random_state=seed).fit(values, memo).labels_)
+            partitions.append(KMedoids(k, random_state=seed).fit(values, memo=memo).labels_)
     return partitions
 
 
@@ -101,10 +93,10 @@ def _verdict(model: EvolutionSweep, unranked: Sequence[int]) -> str:
     best, found = f"k = {suggestion.clusters}", len(evolved[suggestion.clusters].centres)
     if found < suggestion.clusters:
         best += f" (which gives {count(found, 'cluster')})"
-    if set(suggestion.favourites.values()) == {suggestion.clusters}:
+    if set(suggestion.best_by_index.values()) == {suggestion.clusters}:
         verdict = f"{span}, all three indices suggest {best}."
     else:
-        each = ", ".join(f"{name}: {k}" for name, k in suggestion.favourites.items())
+        each = ", ".join(f"{name}: {k}" for name, k in suggestion.best_by_index.items())
         verdict = f"{span}, {best} ranks best overall, though not on every index ({each})."
     if unranked:
         verdict += (

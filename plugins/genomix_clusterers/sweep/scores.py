@@ -19,38 +19,25 @@ from genomix_desktop.learning import (
 from ..evolution.model import squared_error
 
 INDICES: tuple[ClusterScore, ...] = ("silhouette", "dunn", "davies_bouldin")
-METHODS = ("differential evolution", "K-means", "K-medoids")
+METHODS = EVOLUTION, KMEANS, KMEDOIDS = ("differential evolution", "K-means", "K-medoids")
+
+Scores: TypeAlias = dict[tuple[str, int], dict[str, float]]
+"""By method and k. The suggestion, the figures, the plots and the table all read these."""
 
 
-@dataclass(frozen=True)
-class Score:
-    """Of one partition. The suggestion, the figures, the plots and the table all read these."""
-
-    clusters: int
-    """Fewer than k if some centres drew no sample."""
-    indices: tuple[float, ...]
-    """In the order of `INDICES`. NaN for a single cluster, which has none."""
-    squared_error: float
-
-    @classmethod
-    def of(cls, geometry: Geometry, clusters: Array) -> "Score":
-        found = len(np.unique(clusters))
-        indices = (geometry.score(name, clusters) if found > 1 else np.nan for name in INDICES)
-        return cls(found, tuple(indices), squared_error(geometry.values, clusters))
-
-    @property
-    def columns(self) -> tuple[float, ...]:
-        return (*self.indices, self.squared_error)
-
-
-Scores: TypeAlias = dict[tuple[str, int], Score]
-"""By method and k."""
+def scores_of(geometry: Geometry, clusters: Array) -> dict[str, float]:
+    """A single cluster has no indices. There are fewer than k if some centres drew no sample."""
+    found = len(np.unique(clusters))
+    scores: dict[str, float] = {
+        name: geometry.score(name, clusters) if found > 1 else np.nan for name in INDICES
+    }
+    return scores | {"squared error": squared_error(geometry.values, clusters), "clusters": found}
 
 
 @dataclass(frozen=True)
 class Suggestion:
     clusters: int
-    favourites: Mapping[str, int]
+    best_by_index: Mapping[str, int]
     """The k at which each index is best, ranked or not."""
     mean_ranks: Mapping[int, float]
     """For each k that was ranked; 1 is best."""
@@ -62,11 +49,11 @@ def suggest(scores: Scores, partitions: Mapping[int, Array], smallest: float) ->
     Splitting off an outlier flatters the indices, so tiny clusters do not count: each number of
     large clusters is ranked once, at the k that gives it with the best silhouette.
     """
-    counts = np.array([k for k in partitions if scores[METHODS[0], k].clusters > 1])
+    counts = np.array([k for k in partitions if scores[EVOLUTION, k]["clusters"] > 1])
     signs = [1 if name in LOWER_IS_BETTER else -1 for name in INDICES]
-    losses = np.array([scores[METHODS[0], k].indices for k in counts]) * signs
+    losses = np.array([[scores[EVOLUTION, k][name] for name in INDICES] for k in counts]) * signs
     bests = zip(INDICES, counts[losses.argmin(axis=0)].tolist(), strict=True)
-    favourites = {CLUSTER_SCORE_TITLES[name]: k for name, k in bests}
+    best_by_index = {CLUSTER_SCORE_TITLES[name]: k for name, k in bests}
     by_large_clusters: dict[int, int] = {}
     for row in np.argsort(losses[:, 0], kind="stable"):
         large = without_small_clusters(partitions[counts[row]], smallest)
@@ -74,10 +61,9 @@ def suggest(scores: Scores, partitions: Mapping[int, Array], smallest: float) ->
             by_large_clusters.setdefault(len(np.unique(large[large >= 0])), int(row))
     ranked = sorted(by_large_clusters.values())
     if not ranked:
-        return Suggestion(int(counts.min()), favourites, {})
+        return Suggestion(int(counts.min()), best_by_index, {})
     counts, losses = counts[ranked], losses[ranked]
     ranks = rankdata(losses, axis=0).mean(axis=1)
     best = counts[np.lexsort((losses[:, 0], ranks))[0]]
-    return Suggestion(
-        int(best), favourites, dict(zip(counts.tolist(), ranks.tolist(), strict=True))
-    )
+    mean_ranks = dict(zip(counts.tolist(), ranks.tolist(), strict=True))
+    return Suggestion(int(best), best_by_index, mean_ranks)

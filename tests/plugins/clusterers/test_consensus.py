@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score, silhouette_score
 
-from genomix_clusterers.consensus.candidates import Candidate, Separation, choose
-from genomix_clusterers.consensus.tested import tested_values as values_under_test
+from genomix_clusterers.consensus.splits import ConsensusSplit, Separation, choose
+from genomix_clusterers.consensus.structure import tested_values as values_under_test
 from genomix_desktop.api import Choice, Dataset, Range, UserError
 from genomix_desktop.learning.replay import Training
 from genomix_desktop.testing import origin
@@ -143,20 +143,20 @@ def test_a_sample_between_two_subtypes_has_the_lowest_confidence():
 def test_the_scores_behind_the_choice_match_scikit_learn():
     values, _ = groups(samples=60)
     step = consensus(Dataset.of(values), most=3)
-    for candidate in Training.on([step], context()).fit(step).estimator.candidates_:
-        found, clusters = candidate.separation, candidate.clusters
+    for split in Training.on([step], context()).fit(step).estimator.splits_:
+        found, clusters = split.separation, split.clusters
         assert found.silhouette == pytest.approx(silhouette_score(values, clusters))
         assert np.exp(found.log_ratio) == pytest.approx(calinski_harabasz_score(values, clusters))
 
 
 def test_a_finer_split_wins_only_if_it_is_as_reproducible():
-    def candidate(size, agreement, silhouette, log_ratio):
+    def split(size, agreement, silhouette, log_ratio):
         separation = Separation(silhouette, 1, log_ratio, 0.1)
-        return Candidate(size, None, None, None, np.array([agreement]), separation)
+        return ConsensusSplit(size, None, None, None, np.array([agreement]), separation)
 
-    coarse = candidate(2, 0.95, 0.3, 3.0)
-    assert choose([coarse, candidate(3, 0.93, 0.4, 3.05)])[0].size == 3
-    assert choose([coarse, candidate(3, 0.7, 0.4, 3.05)]) == (coarse, False)
+    coarse = split(2, 0.95, 0.3, 3.0)
+    assert choose([coarse, split(3, 0.93, 0.4, 3.05)])[0].size == 3
+    assert choose([coarse, split(3, 0.7, 0.4, 3.05)]) == (coarse, False)
 
 
 def test_the_number_of_clusters_can_be_fixed_within_what_the_chains_form():

@@ -11,9 +11,9 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import normalized_mutual_info_score, silhouette_score
 
 from genomix_clusterers.ensemble import pairs as pairs_module
-from genomix_clusterers.ensemble.ballots import ballots
-from genomix_clusterers.ensemble.held_out import HeldOut
+from genomix_clusterers.ensemble.held_out import HeldOutPlan
 from genomix_clusterers.ensemble.pairs import rank_pairs
+from genomix_clusterers.ensemble.voting import label_alignment
 from genomix_desktop.api import Choice, Context, Dataset, Range, UserError
 from genomix_desktop.learning.replay import Training
 from genomix_desktop.testing import origin, run
@@ -45,8 +45,14 @@ def test_a_shared_vote_follows_the_ochiai_overlap_and_noise_abstains():
     reference = np.array([0, 0, 0, 1, 1, 1] + [0] * 4 + [0, 0, 1])
     # Groups of 9 and 4 each have 3 samples in the first cluster: 3/√9 against 3/√4.
     expected = np.array([[0.4, 0.6], [1, 0], [0, 0]])
-    assert ballots(clusters, reference, (2, 2), "shared") == pytest.approx(expected, abs=1e-5)
-    assert ballots(clusters, reference, (2, 2), "majority").tolist() == [[0, 1], [1, 0], [0, 0]]
+    assert label_alignment(clusters, reference, (2, 2), "shared") == pytest.approx(
+        expected, abs=1e-5
+    )
+    assert label_alignment(clusters, reference, (2, 2), "majority").tolist() == [
+        [0, 1],
+        [1, 0],
+        [0, 0],
+    ]
 
 
 @pytest.mark.parametrize(("strategy", "voting"), [("together", "shared"), ("post_hoc", "majority")])
@@ -68,24 +74,28 @@ def test_members_that_each_see_half_of_the_truth_vote_out_all_of_it():
     assert figures["nmi_best_single"] < 0.7
 
 
-def test_each_method_fills_its_own_slots_and_no_partition_sits_twice():
+def test_each_method_fills_its_own_slots_and_no_partition_is_a_member_twice():
     found = fitted(ensemble(BLURRED, slots=4, rounds=1, score="nmi"))
     assert len(found.scores) == 8
     for method in ("kmeans", "hierarchical"):
-        own = [model.clusters for model in found.panel.members if model.chain.spec.id == method]
+        own = [model.clusters for model in found.committee.members if model.chain.spec.id == method]
         assert len(own) == 4
         assert all(normalized_mutual_info_score(*pair) < 0.999 for pair in combinations(own, 2))
 
 
 def test_a_slot_takes_the_model_with_which_the_vote_scores_best():
     found = fitted(ensemble(BLURRED, slots=3, rounds=12, score="nmi"))
-    panel, last = found.panel, 11 % 6
-    chosen, others = panel.seats[last], [m for slot, m in panel.seats.items() if slot != last]
+    committee, last = found.committee, 11 % 6
+    chosen, others = (
+        committee.by_slot[last],
+        [m for slot, m in committee.by_slot.items() if slot != last],
+    )
 
     def score_with(model):
         voters = [*others, model]
         tally = sum(
-            ballots(m.clusters, BLURRED.y, (m.size, 4), "shared")[m.clusters] for m in voters
+            label_alignment(m.clusters, BLURRED.y, (m.size, 4), "shared")[m.clusters]
+            for m in voters
         )
         return normalized_mutual_info_score(tally.argmax(axis=1), BLURRED.y)
 
@@ -106,7 +116,7 @@ def test_optimizers_see_past_trials_rescored_for_the_present_ensemble(monkeypatc
     assert len(first_scores) > 1
 
 
-def test_hyperband_gives_a_full_trial_every_round_and_only_those_can_sit():
+def test_hyperband_gives_a_full_trial_every_round_and_only_those_can_be_members():
     method = fitted(ensemble(BLURRED, ("grid", "hyperband"), rounds=6)).methods[1]
     assert [trial.budget for trial in method.trials].count(1) == 6 < len(method.trials)
     assert all(method.trials[index].budget == 1 for index in method.made)
@@ -122,11 +132,11 @@ def test_a_label_free_ensemble_is_the_same_with_any_labels():
     assert "label-free" in without.finding and "nmi" not in without.figures
 
 
-def test_a_folds_own_labels_and_the_rest_of_it_cannot_reach_its_guesses():
+def test_a_folds_own_labels_and_the_rest_of_it_cannot_reach_its_predictions():
     def predictions(data, fold=None):
         step = ensemble(node("pca", {"components": 3}, data=data), score="nmi")
-        plan = HeldOut.plan(Training.on([step], context()), 0)
-        return plan.prediction(step, fold or plan.folds[0]).ensemble, plan.folds[0]
+        plan = HeldOutPlan.of(Training.on([step], context()), 0)
+        return plan.predict(step, fold or plan.folds[0]).ensemble, plan.folds[0]
 
     before, fold = predictions(BLURRED)
     y, values = BLURRED.y.copy(), BLURRED.values.copy()

@@ -75,8 +75,8 @@ def test_wide_data_is_clustered_and_predicted_in_its_own_features():
     means = [values[model.labels_ == code].mean(axis=0) for code in range(4)]
     assert model.centres_ == pytest.approx(np.array(means))
     assert list(model.predict(values)) == list(model.labels_)
-    assert model.found_.squared_error == pytest.approx(squared_error(values, model.labels_))
-    assert model.found_.squared_error < KMeans(4, n_init=20, random_state=0).fit(values).inertia_
+    assert model.squared_error_ == pytest.approx(squared_error(values, model.labels_))
+    assert model.squared_error_ < KMeans(4, n_init=20, random_state=0).fit(values).inertia_
 
 
 class Watching(Context):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genomix_desktop.api import Array, Context
-from genomix_desktop.learning import MOST_NOISE, Geometry, without_small_clusters
+from genomix_desktop.learning import Geometry, why_it_cannot_win, without_small_clusters
 from genomix_desktop.stats import aris, kmeans, largest_first, membership_matrix, widest_gap
 
 from .runs import View
@@ -14,7 +14,7 @@ from .runs import View
 STARTS = 5
 FEWEST_RUNS = 0.25
 """A number of clusters counts if it came up this often, as a share of the commonest."""
-AS_AGREED = 0.05
+AGREEMENT_MARGIN = 0.05
 """Agreement (ARI) within this of the highest is as good."""
 REPRODUCIBLE = 0.8
 
@@ -25,14 +25,14 @@ class Separation:
 
     silhouette: float
     gap: float
-    """Above 0 if the samples thin out between some two sides, in at least one view."""
+    """Above 0 if, in at least one view, there is a gap between two sets of the clusters."""
     log_ratio: float
     """The logarithm of the Calinski-Harabasz index."""
     ratio_error: float
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class ConsensusSplit:
     size: int
     """How many clusters the runs formed, tiny ones included."""
     clusters: Array
@@ -49,7 +49,7 @@ class Candidate:
         return float(self.agreements.mean())
 
 
-def candidates_of(views: Sequence[View], smallest: float, context: Context) -> list[Candidate]:
+def splits_of(views: Sequence[View], smallest: float, context: Context) -> list[ConsensusSplit]:
     """From fewest clusters to most, leaving out any without two clusters large enough to count."""
     by_size: dict[int, list[tuple[int, Array]]] = {}
     for view in views:
@@ -63,15 +63,14 @@ def candidates_of(views: Sequence[View], smallest: float, context: Context) -> l
         context.check()
         places, runs = map(np.array, zip(*by_size[size], strict=True))
         # Squared distance between rows of memberships counts the runs that part two samples.
-        merged = kmeans(
-            membership_matrix(runs), size, context.seed_for("consensus"), STARTS
-        ).clusters
+        seed = context.seed_for("consensus")
+        merged = kmeans(membership_matrix(runs), size, seed, STARTS).clusters
         clusters = without_small_clusters(merged, smallest)
         clusters = largest_first(clusters)[clusters]
-        if clusters.max() < 1 or (clusters < 0).mean() > MOST_NOISE:
+        if why_it_cannot_win(clusters):
             continue
         separation = _separation(geometries, clusters)
-        found.append(Candidate(size, clusters, runs, places, aris(runs, merged), separation))
+        found.append(ConsensusSplit(size, clusters, runs, places, aris(runs, merged), separation))
     return found
 
 
@@ -95,20 +94,20 @@ def _separation(geometries: Sequence[Geometry], clusters: Array) -> Separation:
     return Separation(*map(float, (np.mean(silhouettes), max(gaps), np.mean(ratios), error)))
 
 
-def choose(candidates: Sequence[Candidate]) -> tuple[Candidate, bool]:
-    """The candidate to report, and whether the data points to it clearly.
+def choose(splits: Sequence[ConsensusSplit]) -> tuple[ConsensusSplit, bool]:
+    """The split to report, and whether the data points to it clearly.
 
-    The best separated wins if it is also as reproducible as any. If not, finer splits are a matter
-    of taste, and we take the coarsest that is within one standard error of the best variance ratio.
+    The best separated wins if it is also as reproducible as any. Otherwise the choice is the
+    coarsest split whose variance ratio is within one standard error of the best.
     """
-    separated = max(candidates, key=lambda c: c.separation.silhouette)
-    if separated.agreement >= max(c.agreement for c in candidates) - AS_AGREED:
+    separated = max(splits, key=lambda s: s.separation.silhouette)
+    if separated.agreement >= max(s.agreement for s in splits) - AGREEMENT_MARGIN:
         return separated, separated.agreement >= REPRODUCIBLE
-    enough = good_ratio(candidates)
-    return next(c for c in candidates if c.separation.log_ratio >= enough or c is separated), False
+    enough = good_ratio(splits)
+    return next(s for s in splits if s.separation.log_ratio >= enough or s is separated), False
 
 
-def good_ratio(candidates: Sequence[Candidate]) -> float:
+def good_ratio(splits: Sequence[ConsensusSplit]) -> float:
     """One standard error below the best log ratio."""
-    best = max((c.separation for c in candidates), key=lambda found: found.log_ratio)
+    best = max((s.separation for s in splits), key=lambda found: found.log_ratio)
     return best.log_ratio - best.ratio_error

@@ -9,21 +9,21 @@ from genomix_desktop.learning import has_classes, partition_result
 from genomix_desktop.plots import box_plot, pair_heat_map
 from genomix_desktop.stats import ari, co_association
 
-from .methods import Method, Model
+from .methods import BaseClustering, Method
 from .model import Ensemble
 
 MOST_IN_HEAT_MAP = 1500
 
 
-def portrait(ensemble: Ensemble) -> Result:
+def summary(ensemble: Ensemble) -> Result:
     table, clusters = ensemble.training.samples, ensemble.labels_
     result = partition_result(ensemble.step, ensemble.training, clusters)
-    members, kind = len(ensemble.panel.seats), "guided" if ensemble.params.guided else "free"
+    members, kind = len(ensemble.committee.by_slot), "guided" if ensemble.params.guided else "free"
     opening = f"A label-{kind} ensemble of {count(members, 'model')}"
     sizes = dict(result.tables["clusters"].columns)
     if ensemble.params.guided:
         _, examples = np.unique(clusters, return_index=True)
-        sizes["mapped to"] = np.array([*table.classes, ""])[ensemble.groups_[examples]]
+        sizes["mapped to"] = np.array([*table.classes, ""])[ensemble.voted_[examples]]
     agreement = box_plot(
         "How firmly each sample was voted into its cluster",
         ensemble.agreement_,
@@ -71,22 +71,22 @@ def _heat_map(ensemble: Ensemble) -> Plot:
 
 
 def _members(ensemble: Ensemble) -> Table:
-    seats = [(ensemble.owners[slot], model) for slot, model in ensemble.panel.seats.items()]
-    seats.sort(key=lambda seat: (ensemble.methods.index(seat[0]), seat[1].size))
+    members = [(ensemble.owners[slot], model) for slot, model in ensemble.committee.by_slot.items()]
+    members.sort(key=lambda member: (ensemble.methods.index(member[0]), member[1].size))
     return Table.of(
         {
-            "method": [method.member.title for method, _ in seats],
-            "clusters": [model.size for _, model in seats],
-            "share of noise": [(model.clusters < 0).mean() for _, model in seats],
-            "ARI with the ensemble": [_likeness(m.clusters, ensemble.labels_) for _, m in seats],
-            "settings": [_settings(method, model) for method, model in seats],
+            "method": [method.member.title for method, _ in members],
+            "clusters": [model.size for _, model in members],
+            "share of noise": [(model.clusters < 0).mean() for _, model in members],
+            "ARI with the ensemble": [_ari(m.clusters, ensemble.labels_) for _, m in members],
+            "settings": [_settings(method, model) for method, model in members],
         }
     )
 
 
-def _likeness(clusters: Array, voted: Array) -> float:
+def _ari(clusters: Array, voted: Array) -> float:
     return ari(clusters[clusters >= 0], voted[clusters >= 0])
 
 
-def _settings(method: Method, model: Model) -> str:
+def _settings(method: Method, model: BaseClustering) -> str:
     return method.space.describe(model.config).replace(f"{method.member.spec.title} · ", "")
