@@ -1,19 +1,20 @@
 """Keeping the features whose counts differ between the classes."""
 
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Context, Result, Table, count
 from genomix_desktop.learning import Fitted
 from genomix_desktop.plots import effects, feature_names, volcano_plot
 from genomix_desktop.stats import differential_test, false_discovery_rates
 
+from ..base import Memo, Selector
 
-class DifferentialFilter(BaseEstimator):
+
+class DifferentialFilter(Selector):
     def __init__(self, fdr: float = 0.05, per_chromosome: bool = True, at_least: int = 20) -> None:
         self.fdr, self.per_chromosome, self.at_least = fdr, per_chromosome, at_least
 
@@ -21,27 +22,23 @@ class DifferentialFilter(BaseEstimator):
         self,
         counts: Array,
         y: Array,
-        features: pd.DataFrame,
-        ids: Array,
-        context: Context,
-        memo: dict[Any, Any],
+        features: pd.DataFrame | None = None,
+        ids: Array | None = None,
+        context: Context | None = None,
+        memo: Memo | None = None,
     ) -> Self:
+        memo, context = {} if memo is None else memo, context or Context()
         if "test" not in memo:
+            counts = np.asarray(counts)
             memo["test"] = differential_test(counts, y, "negative_binomial", context, ids)
-        self.found_ = memo["test"]
-        apart = self.per_chromosome and "chromosome" in features
-        families = np.asarray(features["chromosome"].factorize()[0]) if apart else None
-        self.rates_ = false_discovery_rates(self.found_.p_values, families)
+        self.found_, groups = memo["test"], None
+        if self.per_chromosome and features is not None and "chromosome" in features:
+            groups = np.asarray(features["chromosome"].factorize()[0])
+        self.rates_ = false_discovery_rates(self.found_.p_values, groups)
         self.kept_ = self.rates_ < self.fdr
         others = self.found_.order[~self.kept_[self.found_.order]]
         self.kept_[others[: max(0, self.at_least - self.kept_.sum())]] = True
         return self
-
-    def transform(self, counts: Array) -> Array:
-        return counts.compress(self.kept_, axis=1)
-
-    def get_support(self) -> Array:
-        return np.asarray(self.kept_)
 
 
 def describe(fitted: Fitted, result: Result) -> Result:

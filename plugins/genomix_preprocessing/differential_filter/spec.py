@@ -4,7 +4,7 @@ from genomix_desktop.api import Citation, Params, Range, Transformer, param
 class DifferentialFilterParams(Params):
     fdr: float = param(
         0.05,
-        "False discovery rate",
+        "False discovery rate (FDR)",
         "The share of the kept features that may be there by chance.",
         gt=0,
         le=1,
@@ -37,7 +37,7 @@ DIFFERENTIAL_FILTER = Transformer(
     describe="genomix_preprocessing.differential_filter.model:describe",
     params=DifferentialFilterParams,
     icon="filter-check-outline",
-    synonyms=("GLM", "edgeR", "DEG", "DMR", "negative binomial", "significant genes"),
+    synonyms=("feature selection", "GLM", "edgeR", "DEG", "DMR", "negative binomial"),
     citations=(
         Citation("GenomeForest: An Ensemble Machine Learning Classifier for Endometriosis"),
     ),

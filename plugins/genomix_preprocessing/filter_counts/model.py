@@ -5,18 +5,19 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Axis, Bars, Plot, Result, UserError, count
 from genomix_desktop.learning import Fitted
-from genomix_desktop.stats import MILLION, library_sizes, refuse_logarithms
+from genomix_desktop.stats import library_sizes, refuse_logarithms
+
+from ..base import Selector, classes_of
 
 FEWEST_SAMPLES = 2
 BINS = 50
 SUSPICIOUSLY_FEW = 0.1
 
 
-class FilterCounts(BaseEstimator):
+class FilterCounts(Selector):
     def __init__(
         self,
         rule: str = "cpm",
@@ -27,31 +28,28 @@ class FilterCounts(BaseEstimator):
         self.rule, self.cpm, self.present_in, self.share = rule, cpm, present_in, share
 
     def fit(self, counts: Array, y: Array | None = None, ids: Array | None = None) -> Self:
+        counts = np.asarray(counts)
         totals = library_sizes(counts, ids)
         refuse_logarithms(counts)
-        if y is None:
+        if self.present_in == "share_of_samples":
             wanted = max(FEWEST_SAMPLES, math.ceil(self.share * len(counts) - 1e-9))
             self.needed_ = min(wanted, len(counts))
         else:
-            self.needed_ = int(np.unique(y, return_counts=True)[1].min())
+            self.needed_ = int(np.bincount(classes_of(y, "This filter")).min())
         present = np.zeros(counts.shape[1], np.int32)
         for sample, total in zip(counts, totals, strict=True):
-            present += sample >= self.cpm * total / MILLION if self.rule == "cpm" else sample > 0
+            present += sample >= self.cpm * total / 1e6 if self.rule == "cpm" else sample > 0
         self.kept_ = present >= self.needed_
         if not self.kept_.any():
-            raise UserError(f"No feature has {self.demand}. Ask for fewer reads or fewer samples.")
+            raise UserError(
+                f"No feature has {self.criterion}. Ask for fewer reads or fewer samples."
+            )
         return self
 
     @property
-    def demand(self) -> str:
+    def criterion(self) -> str:
         level = f"at least {self.cpm:g} CPM" if self.rule == "cpm" else "a read"
         return f"{level} in {self.needed_:,} or more samples"
-
-    def transform(self, counts: Array) -> Array:
-        return counts if self.kept_.all() else counts.compress(self.kept_, axis=1)
-
-    def get_support(self) -> Array:
-        return np.asarray(self.kept_)
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
@@ -59,11 +57,11 @@ def describe(fitted: Fitted, result: Result) -> Result:
     reads = data.values.sum(axis=0, dtype=float)
     level = np.log10(reads / len(data) + 1)
     edges = np.histogram_bin_edges(level, BINS)
-    stay, go = (np.histogram(level[part], edges)[0] for part in (kept, ~kept))
+    staying, leaving = (np.histogram(level[part], edges)[0] for part in (kept, ~kept))
     middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
     layers = (
-        Bars(middles, stay, width=width, name="kept"),
-        Bars(middles, stay + go, base=stay, width=width, name="dropped", ink="muted"),
+        Bars(middles, staying, width=width, name="kept"),
+        Bars(middles, staying + leaving, base=staying, width=width, name="dropped", ink="muted"),
     )
     powers = np.arange(math.ceil(edges[-1]) + 1)
     ticks = ["0", *(f"{10**power:,}" for power in powers[1:])]
@@ -78,7 +76,7 @@ def describe(fitted: Fitted, result: Result) -> Result:
     return replace(
         result,
         finding=f"Kept {kept.sum():,} of {count(len(kept), 'feature')}: those with "
-        f"{fitted.estimator.demand}. They hold {share:.1%} of the reads.",
+        f"{fitted.estimator.criterion}. They hold {share:.1%} of the reads.",
         summary=f"{kept.sum():,} kept",
         figures={**result.figures, "dropped": int((~kept).sum()), "reads_kept": float(share)},
         plots=(Plot("Features by their reads", layers, x, Axis("features", whole=True)),),

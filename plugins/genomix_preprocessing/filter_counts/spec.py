@@ -12,7 +12,7 @@ class FilterCountsParams(Params):
     )
     cpm: float = param(
         1.0,
-        "Counts per million",
+        "Counts per million (CPM)",
         "1 is about 20 reads in a library of 20 million.",
         gt=0,
         span=Range(0.1, 10, log=True),

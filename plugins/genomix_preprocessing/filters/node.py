@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Context, Result, Step, Table
 from genomix_desktop.learning import Fitted, select_samples
 
+from ..base import AllowsMissing, Selector
 from ..wires import carried, told
 from .matching import match
 from .spec import Condition
@@ -28,19 +28,16 @@ def filter_samples(condition: Condition, step: Step, context: Context) -> Result
     return replace(told(finding, data, found.notes), choices={"values": found.offered})
 
 
-class FilterFeatures(BaseEstimator):
+class FilterFeatures(AllowsMissing, Selector):
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
 
-    def fit(self, values: Array, features: pd.DataFrame) -> Self:
+    def fit(self, values: Array, y: object = None, features: pd.DataFrame | None = None) -> Self:
+        if features is None:
+            features = pd.DataFrame(index=pd.DataFrame(values).columns.astype(str))
         self.match_ = match(features, self.condition, self.condition.column, "feature")
+        self.kept_ = self.match_.kept
         return self
-
-    def transform(self, values: Array) -> Array:
-        return values if self.match_.kept.all() else values.compress(self.match_.kept, axis=1)
-
-    def get_support(self) -> Array:
-        return self.match_.kept
 
 
 def describe(fitted: Fitted, result: Result) -> Result:

@@ -4,17 +4,19 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Result, UserError, count, listing
 from genomix_desktop.learning import Fitted
 
+from ..base import AllowsMissing, Selector, as_matrix
 
-class Impute(BaseEstimator):
+
+class Impute(AllowsMissing, Selector):
     def __init__(self, fill: str = "median", most_missing: float = 0.5) -> None:
         self.fill, self.most_missing = fill, most_missing
 
-    def fit(self, values: Array) -> Self:
+    def fit(self, values: Array, y: object = None) -> Self:
+        values = as_matrix(values)
         known = np.isfinite(values)
         counts = known.sum(axis=0)
         self.kept_ = (counts > 0) & (counts >= (1 - self.most_missing) * len(values))
@@ -22,7 +24,7 @@ class Impute(BaseEstimator):
             raise UserError("Every feature is missing in too many samples. Let Impute drop fewer.")
         values, known, counts = values[:, self.kept_], known[:, self.kept_], counts[self.kept_]
         if self.fill == "median":
-            # Gaps sort last, so each median is found by position: `nanmedian` loops over features.
+            # `nanmedian` loops over features. With missing values sorted last, position tells.
             ordered = np.sort(np.where(known, values, np.inf), axis=0)
             middle = np.stack([(counts - 1) // 2, counts // 2])
             self.fills_ = np.take_along_axis(ordered, middle, axis=0).mean(axis=0)
@@ -33,18 +35,15 @@ class Impute(BaseEstimator):
         return self
 
     def transform(self, values: Array) -> Array:
-        kept = values[:, self.kept_]
+        kept = as_matrix(values)[:, self.kept_]
         return np.where(np.isfinite(kept), kept, self.fills_)
-
-    def get_support(self) -> Array:
-        return np.asarray(self.kept_)
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
     data, kept = fitted.input, fitted.estimator.get_support()
     filled = int((~np.isfinite(data.values))[:, kept].sum())
     dropped = data.features.index[~kept]
-    note = f"Dropped {count(len(dropped), 'feature')} with too many gaps: {listing(dropped)}."
+    note = f"Dropped {count(len(dropped), 'feature')}, too often missing: {listing(dropped)}."
     share = filled / (len(data) * kept.sum())
     return replace(
         result,

@@ -5,7 +5,9 @@ from genomix_desktop.api import Params, Transformer, param
 
 class ImputeParams(Params):
     fill: Literal["median", "mean", "zero"] = param(
-        "median", "Fill with", "Worked out for each feature from the training samples."
+        "median",
+        "Fill with (imputation strategy)",
+        "Worked out for each feature from the training samples.",
     )
     most_missing: float = param(
         0.5,
@@ -25,7 +27,7 @@ IMPUTE = Transformer(
     describe="genomix_preprocessing.impute.model:describe",
     params=ImputeParams,
     icon="format-color-fill",
-    synonyms=("missing", "NA", "NaN", "fill", "gaps"),
+    synonyms=("imputation", "missing values", "NA", "NaN", "gaps"),
     method="Missing values were filled in ({fill}).",
     allows_missing=True,
     kind=None,

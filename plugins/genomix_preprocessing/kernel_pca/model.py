@@ -1,17 +1,16 @@
 """Kernel PCA (Schölkopf, Smola and Müller, 1998), with scikit-learn's five kernels.
 
-One decomposition serves every width that a search tries.
+One decomposition serves every number of components that a search tries. Unlike scikit-learn's, it
+takes sample weights, so a bootstrap's kernel matrix holds each sample once.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
-from genomix_desktop.api import Array, Axis, Bars, Plot, Result, UserError, count
+from genomix_desktop.api import Array, Axis, Context, Plot, Result, UserError, count
 from genomix_desktop.learning import Fitted
 from genomix_desktop.stats import (
     in_blocks,
@@ -20,14 +19,15 @@ from genomix_desktop.stats import (
     squared_distances,
 )
 
-from ..components import numbered, with_components
+from ..base import Memo, Reduction
+from ..components import numbered, scree_bars, with_components
 
 ROUNDING = 1e-12
-"""Variance under this share of the kernel's size is rounding error."""
-UNLIKE = 1e-6
+"""Variance under this fraction of the kernel's largest value is rounding error."""
+NEGLIGIBLE = 1e-6
 """A radial kernel this small says nothing about how near two samples are."""
 CELLS_AT_ONCE = 2**18
-"""Of a kernel with new rows: so few stay in the processor's cache."""
+"""New rows are projected in chunks, whose kernel matrix of this size fits the CPU's cache."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Kernel:
     gamma: float
     degree: int
 
-    def between(self, first: Array, second: Array) -> Array:
+    def matrix_of(self, first: Array, second: Array) -> Array:
         if self.name == "rbf":
             matrix = squared_distances(first, second)
             matrix *= -self.gamma
@@ -64,8 +64,8 @@ def _unit_rows(values: Array) -> Array:
 
 @dataclass(eq=False)
 class Decomposition:
-    expand: Callable[[Array], Array]
-    """Rows as what the axes weigh: their kernel with each known row, or else plain features."""
+    feature_map: Callable[[Array], Array]
+    """Maps rows to the axes' space: their kernel with each training row, or their features."""
     mean: Array
     axes: Array
     """One column a component."""
@@ -74,63 +74,66 @@ class Decomposition:
     _latest: tuple[Array, Array] | None = None
 
     def project(self, values: Array, width: int) -> Array:
-        # Each width of a search asks for the same rows. Only read-only ones surely are the same.
+        # A search projects the same rows for each width. A writeable array may have changed.
         if self._latest is None or self._latest[0] is not values or values.flags.writeable:
             rows = max(64, CELLS_AT_ONCE // len(self.axes))
             parts = np.split(values.astype(float), range(rows, len(values), rows))
-            projected = [(self.expand(part) - self.mean) @ self.axes for part in parts]
+            projected = [(self.feature_map(part) - self.mean) @ self.axes for part in parts]
             self._latest = values, np.vstack(projected)
         return self._latest[1][:, :width].copy()
 
 
 def decompose(values: Array, weights: Array, kernel: Kernel, width: int) -> Decomposition:
-    values, shares = np.asarray(values, dtype=float), weights / weights.sum()
+    values, weights = np.asarray(values, dtype=float), weights / weights.sum()
     plain = kernel.name in ("linear", "cosine") and values.shape[1] < len(values)
-    return (_of_features if plain else _of_pairs)(values, shares, kernel, width)
+    return (_primal if plain else _dual)(values, weights, kernel, width)
 
 
-def _of_features(values: Array, shares: Array, kernel: Kernel, width: int) -> Decomposition:
-    """A kernel that is a product of rows needs no matrix of all pairs."""
-    expand = _unit_rows if kernel.name == "cosine" else np.asarray
-    rows, roots = expand(values), np.sqrt(shares)[:, None]
-    # Going from the first row leaves a constant feature at exactly 0.
-    mean = rows[0] + shares @ (rows - rows[0])
+def _primal(values: Array, weights: Array, kernel: Kernel, width: int) -> Decomposition:
+    """The primal form: a linear or cosine kernel needs no matrix of all pairs."""
+    feature_map = _unit_rows if kernel.name == "cosine" else np.asarray
+    rows, roots = feature_map(values), np.sqrt(weights)[:, None]
+    # Averaging the differences from the first row leaves a constant feature at exactly 0.
+    mean = rows[0] + weights @ (rows - rows[0])
     weighted = (rows - mean) * roots
     size = 1.0 if kernel.name == "cosine" else ((rows - mean) ** 2).sum(axis=1).max()
-    variances, axes = _real_components(weighted.T @ weighted, width, size, kernel)
+    variances, axes = _nonzero_components(weighted.T @ weighted, width, size, kernel)
     vectors = weighted @ axes
     signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(variances))])
-    return Decomposition(expand, mean, axes * signs, vectors * signs / roots, variances)
+    return Decomposition(feature_map, mean, axes * signs, vectors * signs / roots, variances)
 
 
-def _of_pairs(values: Array, shares: Array, kernel: Kernel, width: int) -> Decomposition:
+def _dual(values: Array, weights: Array, kernel: Kernel, width: int) -> Decomposition:
+    """The dual form, from the centred kernel matrix."""
     need_pairwise_memory("Kernel PCA", len(values), 2)
-    matrix = kernel.between(values, values)
+    matrix = kernel.matrix_of(values, values)
     size = max(matrix.max(), -matrix.min())
-    isolated = kernel.name == "rbf" and np.count_nonzero(matrix > UNLIKE) < 1.5 * len(values)
+    isolated = kernel.name == "rbf" and np.count_nonzero(matrix > NEGLIGIBLE) < 1.5 * len(values)
     if isolated or not np.isfinite(size):
         raise _cannot_compare(kernel)
-    mean, roots = matrix @ shares, np.sqrt(shares)
+    mean, roots = matrix @ weights, np.sqrt(weights)
     matrix -= mean
-    matrix -= (mean - mean @ shares)[:, None]
+    matrix -= (mean - mean @ weights)[:, None]
     matrix *= roots
     matrix *= roots[:, None]
-    variances, vectors = _real_components(matrix, width, size, kernel)
+    variances, vectors = _nonzero_components(matrix, width, size, kernel)
     axes = vectors * roots[:, None] / np.sqrt(variances)
     # With each axis summing to 0, a new row's own mean kernel cancels.
-    axes -= np.outer(shares, axes.sum(axis=0))
+    axes -= np.outer(weights, axes.sum(axis=0))
     scores = vectors * np.sqrt(variances) / roots[:, None]
-    return Decomposition(partial(kernel.between, second=values), mean, axes, scores, variances)
+    return Decomposition(partial(kernel.matrix_of, second=values), mean, axes, scores, variances)
 
 
-def _real_components(matrix: Array, width: int, size: float, kernel: Kernel) -> tuple[Array, Array]:
+def _nonzero_components(
+    matrix: Array, width: int, size: float, kernel: Kernel
+) -> tuple[Array, Array]:
     if not (np.isfinite(size) and matrix.any()):
         raise _cannot_compare(kernel)
     variances, vectors = leading_eigenvectors(matrix, width)
-    real = variances > ROUNDING * size
-    if not real.any():
+    nonzero = variances > ROUNDING * size
+    if not nonzero.any():
         raise _cannot_compare(kernel)
-    return variances[real], vectors[:, real]
+    return variances[nonzero], vectors[:, nonzero]
 
 
 def _cannot_compare(kernel: Kernel) -> UserError:
@@ -140,7 +143,7 @@ def _cannot_compare(kernel: Kernel) -> UserError:
     )
 
 
-class KernelPca(BaseEstimator):
+class KernelPca(Reduction):
     def __init__(
         self,
         kernel: str = "rbf",
@@ -152,11 +155,7 @@ class KernelPca(BaseEstimator):
         self.kernel, self.components, self.only_reduce = kernel, components, only_reduce
         self.gamma, self.degree = gamma, degree
 
-    def fit(self, values: Array, sample_weight: Array, memo: dict[Any, Any]) -> Self:
-        self.fit_transform(values, sample_weight, memo)
-        return self
-
-    def fit_transform(self, values: Array, sample_weight: Array, memo: dict[Any, Any]) -> Array:
+    def _reduce(self, values: Array, weights: Array, memo: Memo, context: Context) -> Array:
         features = values.shape[1]
         if self.only_reduce and self.components > max(2, features):
             raise UserError(
@@ -165,23 +164,19 @@ class KernelPca(BaseEstimator):
             )
         key = Kernel(self.kernel, self.gamma / features, self.degree), in_blocks(self.components)
         if key not in memo:
-            memo[key] = decompose(values, sample_weight, *key)
+            memo[key] = decompose(values, weights, *key)
         self.found_: Decomposition = memo[key]
         width = min(self.components, len(self.found_.variances))
         self.features_ = numbered("kernel PC", width)
         return np.ascontiguousarray(self.found_.scores[:, :width])
 
     def transform(self, values: Array) -> Array:
-        return self.found_.project(values, len(self.features_))
+        return self.found_.project(np.asarray(values), len(self.features_))
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
     variances, width = fitted.estimator.found_.variances, len(fitted.output.features)
-    number = np.arange(1, len(variances) + 1)
-    bars = (
-        Bars(number[:width], variances[:width], name="kept"),
-        Bars(number[width:], variances[width:], name="left out", ink="muted"),
-    )
+    bars = scree_bars(variances, width)
     scree = Plot(
         "Strength of each component", bars, Axis("component", whole=True), Axis("variance")
     )

@@ -9,7 +9,7 @@ class KernelPcaParams(Params):
     kernel: KernelName = param(
         "rbf",
         "Kernel",
-        "How likeness is measured. Linear is plain PCA; rbf, poly and sigmoid follow curved "
+        "How similarity is measured. Linear is plain PCA; rbf, poly and sigmoid follow curved "
         "patterns; cosine ignores each sample's overall level.",
         span=Choice(get_args(KernelName)),
     )
@@ -18,7 +18,7 @@ class KernelPcaParams(Params):
     )
     gamma: float = param(
         1.0,
-        "Curvature",
+        "Level of detail (gamma)",
         "The kernel's gamma is this over the number of features. Higher follows finer detail.",
         gt=0,
         span=Range(0.1, 10, log=True),
@@ -27,8 +27,8 @@ class KernelPcaParams(Params):
     )
     degree: int = param(
         3,
-        "Degree",
-        "The polynomial's power.",
+        "Polynomial degree",
+        "Higher follows more complex curves.",
         ge=2,
         le=10,
         span=Range(2, 4),
@@ -56,7 +56,7 @@ KERNEL_PCA = Transformer(
     describe="genomix_preprocessing.kernel_pca.model:describe",
     params=KernelPcaParams,
     icon="vector-curve",
-    synonyms=("KPCA", "non-linear", "reduce", "dimensions", "RBF"),
+    synonyms=("KPCA", "dimensionality reduction", "non-linear", "RBF"),
     citations=(
         Citation(
             "Nonlinear Component Analysis as a Kernel Eigenvalue Problem",

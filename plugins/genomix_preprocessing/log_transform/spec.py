@@ -8,7 +8,10 @@ class LogParams(Params):
         "log2", "Logarithm", "With log2, a difference of 1 is a doubling."
     )
     offset: float = param(
-        1.0, "Add first", "Added to every value, so that zeros have a logarithm.", ge=0
+        1.0,
+        "Add first (pseudocount)",
+        "Added to every value, so that zeros have a logarithm.",
+        ge=0,
     )
 
     def summary(self) -> str:

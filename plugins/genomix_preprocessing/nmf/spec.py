@@ -6,7 +6,11 @@ class NmfParams(Params):
         5, "Components", "Fewer are kept if the data has no more.", ge=1, span=Range(2, 20)
     )
     steps: int = param(
-        200, "Most steps", "The fit ends here if it has not settled.", ge=1, advanced=True
+        200,
+        "Most steps (max iterations)",
+        "The fit ends here if it has not converged.",
+        ge=1,
+        advanced=True,
     )
 
     def summary(self) -> str:
@@ -16,13 +20,20 @@ class NmfParams(Params):
 NMF = Transformer(
     id="nmf",
     title="NMF",
-    help="Describes each sample as a sum of a few parts, such as gene programmes. The values "
-    "must not be negative: min-max scaling sees to that.",
+    help="Non-negative matrix factorisation describes each sample as a sum of a few parts, such as "
+    "gene programmes. The values must not be negative: min-max scaling sees to that.",
     code="genomix_preprocessing.nmf.model:Nmf",
     describe="genomix_preprocessing.nmf.model:describe",
     params=NmfParams,
+    version=2,
     icon="layers-triple-outline",
-    synonyms=("non-negative matrix factorization", "metagenes", "signatures", "reduce"),
+    synonyms=(
+        "factorisation",
+        "factorization",
+        "dimensionality reduction",
+        "metagenes",
+        "signatures",
+    ),
     citations=(
         Citation(
             "Learning the parts of objects by non-negative matrix factorization",
@@ -34,7 +45,6 @@ NMF = Transformer(
     departures="Each part is scaled to unit length, so that distances between samples do not "
     "depend on how a fit happened to divide the scale between its two factors.",
     method="The data was reduced to {components} components by non-negative matrix factorisation.",
-    needs=("sample_weight", "memo", "context"),
-    compiles_on="continuous",
+    needs=("sample_weight", "memo"),
     effect="mixes",
 )

@@ -1,11 +1,12 @@
 """TMM with log-CPM, quantile and voom normalisation, learned on the training samples."""
 
+import math
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 
 from genomix_desktop.api import (
     Array,
@@ -32,6 +33,7 @@ from genomix_desktop.stats import (
     voom_log_cpm,
 )
 
+from ..base import Memo
 from .spec import METHOD_NAMES
 
 MOST_DRAWN = 5000
@@ -39,20 +41,21 @@ SHALLOW = 0.1
 """A library under this share of the median one is pointed out."""
 
 
-class NormaliseCounts(OneToOneFeatureMixin, BaseEstimator):
+class NormaliseCounts(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def __init__(self, method: str = "tmm", quantiles_of: str = "log_cpm") -> None:
         self.method, self.quantiles_of = method, quantiles_of
 
     def fit(
         self,
         counts: Array,
+        y: object = None,
         features: pd.DataFrame | None = None,
         ids: Array | None = None,
         context: Context | None = None,
-        memo: dict[Any, Any] | None = None,
+        memo: Memo | None = None,
     ) -> Self:
         memo, context = {} if memo is None else memo, context or Context()
-        self.method_ = self.method
+        counts, self.method_ = np.asarray(counts), self.method
         if self.method == "quantile_or_voom":
             self.method_ = "voom" if _all_protein_coding(features) else "quantile"
         self.totals_ = library_sizes(counts, ids)
@@ -62,17 +65,19 @@ class NormaliseCounts(OneToOneFeatureMixin, BaseEstimator):
         self.tmm_: Tmm = memo["tmm"]
         if self.method_ == "quantile":
             libraries = zip(counts, self.tmm_.sizes, strict=True)
-            self.curve_ = np.zeros(counts.shape[1])
+            self.reference_ = np.zeros(counts.shape[1])
             for values, ties in context.threads(self._levels, libraries, counts.size):
-                self.curve_ += values.repeat(ties)
-            self.curve_ /= len(counts)
+                self.reference_ += values.repeat(ties)
+            self.reference_ /= len(counts)
         return self
 
-    def fit_transform(self, counts: Array, context: Context | None = None, **extras: Any) -> Array:
-        self.fit(counts, context=context, **extras)
-        return self._normalised(counts, self.tmm_.sizes, context or Context())
+    def fit_transform(self, counts: Array, y: object = None, **needs: Any) -> Array:
+        self.fit(counts, **needs)
+        context = needs.get("context") or Context()
+        return self._normalised(np.asarray(counts), self.tmm_.sizes, context)
 
     def transform(self, counts: Array) -> Array:
+        counts = np.asarray(counts)
         totals = library_sizes(counts)
         sizes = totals if self.method_ == "quantile" else self.tmm_.sizes_of(counts, totals)
         return self._normalised(counts, sizes, Context())
@@ -90,7 +95,7 @@ class NormaliseCounts(OneToOneFeatureMixin, BaseEstimator):
     def _levels(self, library: tuple[Array, float]) -> tuple[Array, Array]:
         """A sample's values in rising order, and how many features have each."""
         sample, size = library
-        levels, ties, _ = _tally(sample)
+        levels, ties, _ = _level_counts(sample)
         return levels if self.quantiles_of == "counts" else self._log(levels, size), ties
 
     def _log(self, sample: Array, size: float) -> Array:
@@ -99,14 +104,14 @@ class NormaliseCounts(OneToOneFeatureMixin, BaseEstimator):
         return log_cpm(sample.astype(float), size, self.tmm_.sizes.mean())
 
     def _at_ranks(self, sample: Array) -> Array:
-        """The curve at each value's average rank."""
-        _, ties, codes = _tally(sample)
+        """The reference distribution at each value's average rank."""
+        _, ties, codes = _level_counts(sample)
         twice_rank = 2 * np.cumsum(ties) - ties - 1
-        levels = (self.curve_[twice_rank // 2] + self.curve_[(twice_rank + 1) // 2]) / 2
+        levels = (self.reference_[twice_rank // 2] + self.reference_[(twice_rank + 1) // 2]) / 2
         return np.asarray(levels[codes])
 
 
-def _tally(sample: Array) -> tuple[Array, Array, Array]:
+def _level_counts(sample: Array) -> tuple[Array, Array, Array]:
     """Levels in rising order, how many features are at each, and each feature's level."""
     if sample.max() < len(sample) and is_whole(sample):
         codes, levels = sample.astype(np.intp), np.arange(int(sample.max()) + 1)
@@ -123,6 +128,7 @@ def _all_protein_coding(features: pd.DataFrame | None) -> bool:
 
 def describe(fitted: Fitted, result: Result) -> Result:
     data, totals, tmm = fitted.input, fitted.estimator.totals_, fitted.estimator.tmm_
+    method = fitted.estimator.method_
     groups = Groups.classes(data) if data.label else None
     libraries = Plot(
         "Library sizes",
@@ -130,7 +136,7 @@ def describe(fitted: Fitted, result: Result) -> Result:
         Axis("sample", data.ids),
         Axis("million reads"),
     )
-    drawn = data.values[:, :: -(-len(data.features) // MOST_DRAWN)]
+    drawn = data.values[:, :: math.ceil(len(data.features) / MOST_DRAWN)]
     plots = [libraries]
     if len(data) > 1:
         trend = mean_variance(drawn, tmm.sizes, np.zeros(len(data), int))
@@ -146,10 +152,10 @@ def describe(fitted: Fitted, result: Result) -> Result:
     return replace(
         result,
         finding=f"Normalised {count(len(data), 'sample')} "
-        f"({METHOD_NAMES[fitted.estimator.method_]}). Their libraries hold {totals.min():,.0f} to "
+        f"({METHOD_NAMES[method]}). Their libraries hold {totals.min():,.0f} to "
         f"{totals.max():,.0f} reads.",
-        summary=METHOD_NAMES[fitted.estimator.method_],
-        figures={**result.figures, "method": fitted.estimator.method_},
+        summary=METHOD_NAMES[method],
+        figures={**result.figures, "method": method},
         plots=tuple(plots),
         tables={"libraries": Table.of({**table, "effective_reads": tmm.sizes})},
         notes=(note,) if len(shallow) else (),

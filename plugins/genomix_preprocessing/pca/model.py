@@ -1,78 +1,66 @@
-"""Principal component analysis. One decomposition serves every width that a search tries."""
+"""Principal component analysis. One decomposition serves every number that a search tries."""
 
+import math
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, TransformerMixin
 
-from genomix_desktop.api import Array, Axis, Bars, Lines, Plot, Result, Table, count
+from genomix_desktop.api import Array, Axis, Lines, Plot, Result, Table, count
 from genomix_desktop.learning import Fitted
-from genomix_desktop.plots import SampleMap, class_map
 from genomix_desktop.stats import Components, principal_components
 
+from ..base import Memo, as_matrix
+from ..components import numbered, scree_bars, with_components
+
 BLOCK = 64
-"""Components are computed in multiples of this, so a width's result never depends on the others."""
+"""Components are computed in multiples of this, so no result depends on what else was tried."""
 LOADINGS_SHOWN = 5
 
 
-class Pca(BaseEstimator):
+class Pca(TransformerMixin, BaseEstimator):
     def __init__(self, keep: str = "number", components: int = 14, variance: float = 0.9) -> None:
         self.keep, self.components, self.variance = keep, components, variance
 
-    def fit(self, values: Array, memo: dict[Any, Any] | None = None) -> Self:
-        self.fit_transform(values, memo)
+    def fit(self, values: Array, y: object = None, memo: Memo | None = None) -> Self:
+        self.fit_transform(values, memo=memo)
         return self
 
-    def fit_transform(self, values: Array, memo: dict[Any, Any] | None = None) -> Array:
-        memo = {} if memo is None else memo
+    def fit_transform(self, values: Array, y: object = None, memo: Memo | None = None) -> Array:
+        values, memo = as_matrix(values), {} if memo is None else memo
         by_number = self.keep == "number"
-        computed = -(-self.components // BLOCK) * BLOCK if by_number else min(values.shape)
+        computed = math.ceil(self.components / BLOCK) * BLOCK if by_number else min(values.shape)
         if computed not in memo:
             found = principal_components(values, computed)
             memo[computed] = found, found.project(values, computed)
         self.found_: Components = memo[computed][0]
         enough = int(np.searchsorted(np.cumsum(self.found_.shares), self.variance - 1e-12)) + 1
         width = min(self.components if by_number else enough, len(self.found_.shares))
-        self.features_ = pd.DataFrame(index=[f"PC {i + 1}" for i in range(width)])
+        self.features_ = numbered("PC", width)
         return np.ascontiguousarray(memo[computed][1][:, :width])
 
     def transform(self, values: Array) -> Array:
-        return self.found_.project(values, len(self.features_))
+        return self.found_.project(as_matrix(values), len(self.features_))
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
-    found, data = fitted.estimator.found_, fitted.output
-    width = len(data.features)
-    shares = 100 * found.shares[: max(width, 30)]
-    number, running = np.arange(1, len(shares) + 1), np.cumsum(shares)
-    scree = Plot(
-        "Variance explained",
-        (
-            Bars(number[:width], shares[:width], name="kept"),
-            Bars(number[width:], shares[width:], name="left out", ink="muted"),
-            Lines(number, running, name="running total"),
-        ),
-        Axis("component", whole=True),
-        Axis("% of variance"),
-    )
-    names = [f"PC {i + 1} ({share:.0f}%)" for i, share in enumerate(shares[:2])]
-    chart = SampleMap.at(data.values[:, :2], data, names[:width])
-    components = list(data.features.index)
-    loadings = dict(zip(components[:LOADINGS_SHOWN], found.axes, strict=False))
-    return replace(
+    found, names = fitted.estimator.found_, fitted.output.features.index
+    width, features = len(names), fitted.input.features.index
+    percent = 100 * found.shares[: max(width, 30)]
+    running = np.cumsum(percent)
+    total = Lines(np.arange(1, len(percent) + 1), running, name="running total")
+    axes = Axis("component", whole=True), Axis("% of variance")
+    scree = Plot("Variance explained", (*scree_bars(percent, width), total), *axes)
+    loadings = dict(zip(names[:LOADINGS_SHOWN], found.axes, strict=False))
+    result = replace(
         result,
         finding=f"{count(width, 'component')} {'keep' if width > 1 else 'keeps'} "
-        f"{running[width - 1]:.0f}% of the variance of "
-        f"{count(len(fitted.input.features), 'feature')}.",
+        f"{running[width - 1]:.0f}% of the variance of {count(len(features), 'feature')}.",
         summary=count(width, "component"),
         figures={**result.figures, "variance_kept": running[width - 1] / 100},
-        plots=(scree, class_map("Samples", chart, data, fitted.step.supervised)),
-        tables={
-            "components": Table.of(
-                {"sample": data.ids, **dict(zip(components, data.values.T, strict=True))}
-            ),
-            "loadings": Table.of({"feature": fitted.input.features.index, **loadings}),
-        },
+        tables={"loadings": Table.of({"feature": features, **loadings})},
     )
+    titles = [f"{name} ({share:.0f}%)" for name, share in zip(names[:2], percent, strict=False)]
+    result = with_components(fitted, result, titles)
+    return replace(result, plots=(scree, *result.plots))

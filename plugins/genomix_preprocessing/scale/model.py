@@ -4,16 +4,18 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.base import OneToOneFeatureMixin
 
-from genomix_desktop.api import Array, Result
+from genomix_desktop.api import Array, Result, is_linear
 from genomix_desktop.learning import Fitted
 from genomix_desktop.stats import in_mixed_units
 
+from ..base import AllowsMissing, as_matrix
+
 FEWEST_INTENSITIES = 2000
-"""So many features, none negative and of very uneven spread, are expression that was not logged."""
-BACKGROUND = 1 / 30
-"""Of the mean intensity. It is added before the logarithm, and comes to about 1 for TPM."""
+"""Fewer features than this may be measurements in many units, which a logarithm does not suit."""
+PSEUDOCOUNT = 1 / 30
+"""The pseudocount, as a fraction of the mean intensity. It comes to about 1 for TPM."""
 DECISIONS = {
     "none": "The features seem to share one unit, so they were left as they are.",
     "z-score": "The features seem to be in different units, so they became z-scores.",
@@ -21,13 +23,14 @@ DECISIONS = {
 }
 
 
-class Scale(OneToOneFeatureMixin, BaseEstimator):
-    """Z-score and min-max are as scikit-learn computes them. Gaps stay gaps."""
+class Scale(OneToOneFeatureMixin, AllowsMissing):
+    """Z-score and min-max are as scikit-learn computes them. Missing values stay missing."""
 
     def __init__(self, method: str = "z-score") -> None:
         self.method = method
 
-    def fit(self, values: Array) -> Self:
+    def fit(self, values: Array, y: object = None) -> Self:
+        values = as_matrix(values)
         finite = np.isfinite(values)
         known = True if finite.all() else finite
         if self.method == "min-max":
@@ -39,15 +42,18 @@ class Scale(OneToOneFeatureMixin, BaseEstimator):
         varies = spread > 100 * np.finfo(values.dtype).eps * np.abs(shift)
         self.shift_, self.spread_ = shift, np.where(varies, spread, 1)
         self.method_ = (
-            _suitable(values, spread[varies]) if self.method == "automatic" else self.method
+            _automatic_method(values, spread[varies]) if self.method == "automatic" else self.method
         )
         return self
 
     def transform(self, values: Array) -> Array:
+        values = as_matrix(values)
         if self.method_ == "none":
             return values
         if self.method_ == "logarithm":
-            return np.asarray(np.log2(np.maximum(values, 0) + BACKGROUND * np.nanmean(self.shift_)))
+            return np.asarray(
+                np.log2(np.maximum(values, 0) + PSEUDOCOUNT * np.nanmean(self.shift_))
+            )
         scaled: Array = values - self.shift_
         if self.method_ == "unit_length":
             squares = np.sum(scaled**2, axis=1, keepdims=True, where=np.isfinite(scaled))
@@ -57,10 +63,10 @@ class Scale(OneToOneFeatureMixin, BaseEstimator):
         return scaled
 
 
-def _suitable(values: Array, spreads: Array) -> str:
+def _automatic_method(values: Array, spreads: Array) -> str:
     if not in_mixed_units(spreads):
         return "none"
-    intensities = len(spreads) >= FEWEST_INTENSITIES and np.fmin.reduce(values, axis=None) >= 0
+    intensities = len(spreads) >= FEWEST_INTENSITIES and is_linear(values)
     return "logarithm" if intensities else "z-score"
 
 

@@ -7,8 +7,8 @@ class ScaleParams(Params):
     method: Literal["z-score", "min-max", "pareto", "unit_length", "automatic"] = param(
         "z-score",
         "Method",
-        "Z-score gives each feature mean 0 and spread 1; min-max puts it between 0 and 1. "
-        "Pareto divides by the root of the spread, so large features count less but still most. "
+        "Z-score gives each feature mean 0 and standard deviation (SD) 1; min-max puts it between "
+        "0 and 1. Pareto divides by √SD, so large features count less but still most. "
         "Unit length centres the features and compares samples by pattern, not strength. "
         "Automatic takes z-scores only of features in different units, and the logarithm of "
         "expression that was not logged.",
@@ -23,12 +23,13 @@ SCALE = Transformer(
     code="genomix_preprocessing.scale.model:Scale",
     describe="genomix_preprocessing.scale.model:describe",
     params=ScaleParams,
+    version=2,
     icon="ruler",
     synonyms=(
-        "standardise",
-        "standardize",
-        "normalise",
-        "normalize",
+        "standardisation",
+        "standardization",
+        "normalisation",
+        "normalization",
         "z-score",
         "min-max",
         "cosine",

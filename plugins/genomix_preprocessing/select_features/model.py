@@ -1,13 +1,14 @@
 """Keeping the features that vary most, or that differ most between classes."""
 
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from genomix_desktop.api import Array, Axis, Lines, Plot, Points, Result, Table
 from genomix_desktop.learning import Fitted
+
+from ..base import Memo, Selector, as_matrix, classes_of
 
 MOST_DRAWN = 5000
 SCORES = {"variance": "variance", "deviation": "mean deviation", "f_test": "F statistic"}
@@ -33,29 +34,24 @@ def mean_deviations(values: Array) -> Array:
     return np.asarray(sums / len(values))
 
 
-class SelectFeatures(BaseEstimator):
+class SelectFeatures(Selector):
     def __init__(self, by: str = "variance", keep: int = 500) -> None:
         self.by, self.keep = by, keep
 
-    def fit(
-        self, values: Array, y: Array | None = None, memo: dict[Any, Any] | None = None
-    ) -> Self:
+    def fit(self, values: Array, y: Array | None = None, memo: Memo | None = None) -> Self:
         memo = {} if memo is None else memo
         if self.by not in memo:
-            if y is not None:
-                scores = f_statistics(values, y)
-            else:
-                scores = values.var(axis=0) if self.by == "variance" else mean_deviations(values)
+            scores = self._scores(as_matrix(values), y)
             memo[self.by] = scores, np.argsort(-scores, kind="stable")
         self.scores_, self.order_ = memo[self.by]
-        self.kept_ = np.sort(self.order_[: self.keep])
+        self.kept_ = np.zeros(len(self.scores_), bool)
+        self.kept_[self.order_[: self.keep]] = True
         return self
 
-    def transform(self, values: Array) -> Array:
-        return values.take(self.kept_, axis=1)
-
-    def get_support(self) -> Array:
-        return np.bincount(self.kept_, minlength=len(self.scores_)) > 0
+    def _scores(self, values: Array, y: Array | None) -> Array:
+        if self.by == "f_test":
+            return f_statistics(values, classes_of(y, "The F-test"))
+        return np.asarray(values.var(axis=0)) if self.by == "variance" else mean_deviations(values)
 
 
 def describe(fitted: Fitted, result: Result) -> Result:

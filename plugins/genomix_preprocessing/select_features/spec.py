@@ -6,13 +6,13 @@ from genomix_desktop.api import Params, Range, Transformer, param
 class SelectParams(Params):
     by: Literal["variance", "deviation", "f_test"] = param(
         "variance",
-        "Rank by",
+        "Rank by (score function)",
         "Variance ignores the labels. So does deviation (the mean distance from the median), "
         "which a few outliers sway less. The F-test keeps the features that differ most between "
         "classes, and is redone inside every fold.",
     )
     keep: int = param(
-        500, "Features to keep", "The best this many.", ge=1, span=Range(10, 2000, log=True)
+        500, "Features to keep", "Those that score highest.", ge=1, span=Range(10, 2000, log=True)
     )
 
     def summary(self) -> str:
@@ -31,7 +31,7 @@ SELECT_FEATURES = Transformer(
     describe="genomix_preprocessing.select_features.model:describe",
     params=SelectParams,
     icon="filter-variant",
-    synonyms=("genes", "variance", "F-test", "ANOVA", "most variable", "top"),
+    synonyms=("feature selection", "highly variable genes", "SelectKBest", "ANOVA", "F-test"),
     method="The {keep} best features by {by} were kept.",
     uses_labels=_tests_labels,
     needs=("memo",),

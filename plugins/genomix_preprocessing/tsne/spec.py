@@ -10,7 +10,11 @@ class TsneParams(Params):
         span=Range(5, 50, log=True),
     )
     steps: int = param(
-        750, "Steps", "More steps let a large map settle further.", ge=300, advanced=True
+        750,
+        "Steps (iterations)",
+        "More steps let a large map settle further.",
+        ge=300,
+        advanced=True,
     )
 
     def summary(self) -> str:
@@ -26,7 +30,7 @@ TSNE = Transformer(
     describe="genomix_preprocessing.tsne.model:describe",
     params=TsneParams,
     icon="scatter-plot-outline",
-    synonyms=("tsne", "embedding", "map", "visualise", "reduce", "UMAP"),
+    synonyms=("dimensionality reduction", "embedding", "visualisation", "visualization", "UMAP"),
     citations=(
         Citation(
             "Visualizing Data using t-SNE",

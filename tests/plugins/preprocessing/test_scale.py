@@ -4,24 +4,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import datasets, preprocessing
 
-from genomix_desktop.api import Dataset
+from genomix_desktop.api import Dataset, UserError
 from genomix_preprocessing.scale.model import Scale
-from genomix_preprocessing.select_features.model import mean_deviations
+from tests.plugins.preprocessing.fitting import matrix, replayed, shapes
 from tests.support import node, result_of
 
 
-@given(st.integers(0, 999), st.integers(1, 12))
-def test_mean_deviation_is_the_mean_distance_from_the_median(seed, samples):
-    values = np.random.default_rng(seed).integers(-5, 5, (samples, 4)).astype(float)
-    expected = np.abs(values - np.median(values, axis=0)).mean(axis=0)
-    assert mean_deviations(values) == pytest.approx(expected)
-
-
-def test_deviation_prefers_two_groups_to_one_outlier():
-    data = Dataset.of(np.column_stack([[0] * 19 + [10], [0, 2] * 10]))
-    for by, kept in (("variance", "F1"), ("deviation", "F2")):
-        result = result_of(node("select_features", {"by": by, "keep": 1}, data=data))
-        assert list(result.data.features.index) == [kept]
+@given(
+    shapes,
+    st.sampled_from(
+        [("z-score", preprocessing.StandardScaler), ("min-max", preprocessing.MinMaxScaler)]
+    ),
+)
+def test_new_samples_are_scaled_as_scikit_learn_scales_them(shape, method):
+    values = matrix(shape)
+    values[:, 0] = 0.1
+    expected = method[1]().fit(values[5:]).transform(values[:5])
+    assert replayed("scale", {"method": method[0]}, values) == pytest.approx(expected, abs=1e-9)
 
 
 def test_scaling_matches_scikit_learn_and_its_definition():
@@ -38,7 +37,7 @@ def test_scaling_matches_scikit_learn_and_its_definition():
 
 
 @pytest.mark.parametrize("method", ["unit_length", "pareto", "automatic"])
-def test_gaps_stay_gaps_and_constants_stay_finite(method):
+def test_missing_values_stay_missing_and_constants_stay_finite(method):
     values = np.array([[1, 5, 2], [np.nan, 5, 1], [3, 5, 3], [2, 5, 2]])
     scaled = Scale(method).fit(values).transform(values)
     assert np.array_equal(np.isfinite(scaled), np.isfinite(values))
@@ -56,3 +55,15 @@ def test_automatic_scaling_tells_one_unit_from_many_and_from_raw_expression():
         result = result_of(node("scale", {"method": "automatic"}, data=Dataset.of(values)))
         assert result.decided == {"method": decision}
         assert np.array_equal(result.data.values, values) == (decision == "left as they are")
+
+
+def test_sequences_into_a_numeric_node_ask_for_an_encoder():
+    with pytest.raises(UserError, match="encoder"):
+        result_of(node("scale", data=Dataset.of(["MKV", "MKL"], kind="protein")))
+
+
+def test_automatic_scaling_does_not_take_a_second_logarithm():
+    rng = np.random.default_rng(0)
+    logged = np.log2(1 + 2 ** rng.normal(rng.normal(0, 4, 2500), 1, (12, 2500)))
+    result = result_of(node("scale", {"method": "automatic"}, data=Dataset.of(logged)))
+    assert result.decided == {"method": "z-score"}
