@@ -1,4 +1,4 @@
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
 
@@ -21,14 +21,15 @@ class GeneList(Params):
     genes: str = param("", "Genes", "Symbols, between spaces, commas or line ends.", editor="text")
 
 
-# The form always shows a list to paste into.
-Lists: TypeAlias = Annotated[
-    tuple[GeneList, ...], AfterValidator(lambda lists: lists or (GeneList(),))
-]
+class _GeneLists(Params):
+    # The form always shows a list to paste into.
+    lists: Annotated[tuple[GeneList, ...], AfterValidator(lambda lists: lists or (GeneList(),))] = (
+        param((), "Gene lists", "One list of symbols for each class.", validate_default=True)
+    )
 
-
-def _lists() -> Any:
-    return param((), "Gene lists", "One list of symbols for each class.", validate_default=True)
+    def summary(self) -> str:
+        names = {name for each in self.lists for name in split_names(each.genes)}
+        return count(len(names), "gene") if names else "paste gene names"
 
 
 def _degrees() -> Any:
@@ -46,13 +47,7 @@ def _genemania() -> Any:
     return param((), "GeneMANIA's files", help, editor="file", when={"widen": ("GeneMANIA",)})
 
 
-def _summary(lists: tuple[GeneList, ...]) -> str:
-    names = {name for each in lists for name in split_names(each.genes)}
-    return count(len(names), "gene") if names else "paste gene names"
-
-
-class FetchParams(Params):
-    lists: Lists = _lists()
+class FetchParams(_GeneLists):
     source: Literal["UniProt_proteins", "NCBI_proteins", "NCBI_transcripts", "NCBI_genes"] = param(
         "UniProt_proteins",
         "Sequences",
@@ -100,12 +95,8 @@ class FetchParams(Params):
         values = super().for_key()
         return values | {"assembly": self.assembly} if self.assembly else values
 
-    def summary(self) -> str:
-        return _summary(self.lists)
 
-
-class PickParams(Params):
-    lists: Lists = _lists()
+class PickParams(_GeneLists):
     fasta: str = param(
         "",
         "FASTA file",
@@ -120,9 +111,6 @@ class PickParams(Params):
     degrees: int = _degrees()
     neighbours: int = _neighbours()
     genemania: tuple[str, ...] = _genemania()
-
-    def summary(self) -> str:
-        return _summary(self.lists)
 
 
 def _widening(params: FetchParams | PickParams) -> str:
