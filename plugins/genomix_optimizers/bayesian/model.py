@@ -20,7 +20,7 @@ from skopt.learning.gaussian_process.kernels import ConstantKernel, Matern, Whit
 from genomix_desktop.api import Array
 from genomix_desktop.learning import Space
 
-from ..model_based import ModelBased, Promise, features
+from ..model_based import Acquisition, ModelBased, surrogate_inputs
 
 REFIT_EVERY = 10
 KERNEL_STEPS = 25
@@ -36,14 +36,15 @@ class Bayesian(ModelBased):
         self.kernel: Any = None
         self.noise, self.next_refit = 1e-3, 0
 
-    def promise(
+    def acquisition(
         self, space: Space, points: Array, losses: Array, rng: np.random.Generator
-    ) -> Promise:
+    ) -> Acquisition:
         kept = np.argsort(losses, kind="stable")
         if len(kept) > MOST_POINTS:
             best = MOST_POINTS // 2
             kept = np.append(kept[:best], rng.choice(kept[best:], best, replace=False))
-        known = features(space, points[kept], absent=0.5)
+        inputs = partial(surrogate_inputs, space, absent=0.5)
+        known = inputs(points[kept])
         with config_context(assume_finite=True, skip_parameter_validation=True):
             if len(points) >= self.next_refit:
                 self._refit_kernel(known, losses[kept])
@@ -51,17 +52,16 @@ class Bayesian(ModelBased):
                 self.next_refit = len(points) + min(REFIT_EVERY, len(points) // 3)
             process = _Process(self.kernel, alpha=self.noise, optimizer=None, normalize_y=True)
             process.fit(known, losses[kept])
-        return partial(_expected_improvement, space, process)
+        return lambda new: gaussian_ei(inputs(new), process, y_opt=0.0, xi=0.0)
 
     def _refit_kernel(self, known: Array, losses: Array) -> None:
         kernel = self.kernel or ConstantKernel(1.0, (0.01, 1000)) * Matern(
             np.full(known.shape[1], 0.5), (0.03, 10), nu=2.5
         )
         noise = WhiteKernel(max(self.noise, 1e-4), (1e-8, 1))
-        process = _Process(kernel + noise, optimizer=_climb, normalize_y=True)
-        with warnings.catch_warnings():
-            # A setting that makes no difference ends at its bound, as it should.
-            warnings.simplefilter("ignore", ConvergenceWarning)
+        process = _Process(kernel + noise, optimizer=_optimise_kernel, normalize_y=True)
+        # A setting that makes no difference ends at its bound, as it should.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             process.fit(known, losses)
         self.kernel, self.noise = process.kernel_.k1, process.kernel_.k2.noise_level
 
@@ -71,11 +71,7 @@ class _Process(GaussianProcessRegressor):
     predict = gaussian_process.GaussianProcessRegressor.predict
 
 
-def _climb(objective: Any, start: Array, bounds: Array) -> tuple[Array, float]:
+def _optimise_kernel(objective: Any, start: Array, bounds: Array) -> tuple[Array, float]:
     options = {"maxfun": KERNEL_STEPS, "ftol": 1e-4}
     found = minimize(objective, start, method="L-BFGS-B", jac=True, bounds=bounds, options=options)
     return found.x, found.fun
-
-
-def _expected_improvement(space: Space, process: _Process, points: Array) -> Array:
-    return np.asarray(gaussian_ei(features(space, points, absent=0.5), process, y_opt=0.0, xi=0.0))

@@ -1,6 +1,6 @@
 from genomix_desktop.api import Citation, Optimizer
 
-from ..random_search.spec import TrialsParams
+from ..random_search.spec import TUNING, TrialsParams
 
 BAYESIAN = Optimizer(
     id="bayesian",
@@ -10,7 +10,7 @@ BAYESIAN = Optimizer(
     code="genomix_optimizers.bayesian.model:Bayesian",
     params=TrialsParams,
     icon="chart-bell-curve",
-    synonyms=("Gaussian process", "BO-GP", "scikit-optimize", "skopt", "tune", "hyperparameters"),
+    synonyms=("Gaussian process", "BO-GP", "scikit-optimize", "skopt", "surrogate", *TUNING),
     citations=(
         Citation(
             "Practical Bayesian optimization of machine learning algorithms",

@@ -1,8 +1,10 @@
-from genomix_desktop.api import Citation, Optimizer, Params, count, param
+from genomix_desktop.api import Citation, Optimizer, param
 from genomix_desktop.stats import crossover_rate, step_size
 
+from ..random_search.spec import TUNING, TrialsParams
 
-class EvolutionSearchParams(Params):
+
+class EvolutionSearchParams(TrialsParams):
     trials: int = param(
         60, "Trials", "It stops sooner if it has tried every setting.", ge=1, le=10_000
     )
@@ -11,9 +13,6 @@ class EvolutionSearchParams(Params):
     )
     scale: float = step_size(advanced=True)
     crossover: float = crossover_rate(advanced=True)
-
-    def summary(self) -> str:
-        return count(self.trials, "trial")
 
 
 EVOLUTION_SEARCH = Optimizer(
@@ -24,7 +23,7 @@ EVOLUTION_SEARCH = Optimizer(
     code="genomix_optimizers.evolution.model:EvolutionSearch",
     params=EvolutionSearchParams,
     icon="family-tree",
-    synonyms=("differential evolution", "DE", "genetic", "evolutionary", "tune", "hyperparameters"),
+    synonyms=("differential evolution", "DE", "genetic", "evolutionary", *TUNING),
     citations=(
         Citation(
             "Differential Evolution – A Simple and Efficient Heuristic for Global Optimization "

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from genomix_desktop.api import UserError
-from genomix_desktop.learning import Proposal, Space, Trial, config_key
+from genomix_desktop.learning import Proposal, Space, Trial, untried
 
 MOST_TRIALS = 100_000
 
@@ -27,5 +27,5 @@ class GridSearch:
     def propose(
         self, space: Space, history: Sequence[Trial], rng: np.random.Generator
     ) -> Sequence[Proposal]:
-        tried = {config_key(trial.config) for trial in history}
-        return [Proposal(c) for c in space.grid(self.points) if config_key(c) not in tried]
+        tried = (trial.config for trial in history)
+        return [Proposal(c) for c in untried(space.grid(self.points), tried, MOST_TRIALS)]

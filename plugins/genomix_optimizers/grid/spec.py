@@ -1,9 +1,11 @@
 from genomix_desktop.api import Optimizer, Params, param
 
+from ..random_search.spec import TUNING
+
 
 class GridParams(Params):
     points: int = param(
-        10, "Values a range", "A range with more values is tried at this many.", ge=2, le=1000
+        10, "Values a range (grid points)", "A longer range is tried at this many.", ge=2, le=1000
     )
 
     def summary(self) -> str:
@@ -17,6 +19,6 @@ GRID = Optimizer(
     code="genomix_optimizers.grid.model:GridSearch",
     params=GridParams,
     icon="grid",
-    synonyms=("exhaustive", "sweep", "tune", "hyperparameters"),
+    synonyms=("exhaustive", "sweep", *TUNING),
     method="Settings were chosen by grid search (up to {points} values a range).",
 )

@@ -33,7 +33,7 @@ class Hyperband:
         self.trials, self.factor, self.halvings = trials, factor, halvings
         self.brackets = brackets(factor, halvings)
         self.rungs: list[Rung] = []
-        self.racing: list[Config] = []
+        self.remaining: list[Config] = []
 
     def planned(self, space: Space) -> int:
         left, total = int(min(self.trials, space.size)), 0
@@ -50,22 +50,24 @@ class Hyperband:
         while (left := self.trials - len(finished)) > 0:
             if not self.rungs:
                 self.rungs = next(self.brackets)
-                self.racing = _entrants(space, self.rungs[0].settings, history, rng)
-                if not self.racing:
+                self.remaining = _starting_configs(space, self.rungs[0].settings, history, rng)
+                if not self.remaining:
                     break
             budget = self.rungs[0].budget
             known = {config_key(t.config): t.score for t in history if t.budget == budget}
-            if waiting := [config for config in self.racing if config_key(config) not in known]:
+            if waiting := [config for config in self.remaining if config_key(config) not in known]:
                 return [Proposal(c, budget) for c in (waiting[:left] if budget >= 1 else waiting)]
             self.rungs = self.rungs[1:]
             if self.rungs:
-                scores = [known[config_key(config)] for config in self.racing]
+                scores = [known[config_key(config)] for config in self.remaining]
                 order = np.argsort([np.inf if s is None else -s for s in scores], kind="stable")
-                self.racing = [self.racing[place] for place in order[: self.rungs[0].settings]]
+                self.remaining = [
+                    self.remaining[place] for place in order[: self.rungs[0].settings]
+                ]
         return []
 
 
-def _entrants(
+def _starting_configs(
     space: Space, wanted: int, history: Sequence[Trial], rng: np.random.Generator
 ) -> list[Config]:
     """New settings; when a small space has run out of them, those that dropped out before."""

@@ -1,5 +1,7 @@
 from genomix_desktop.api import Citation, Optimizer, Params, count, param
 
+from ..random_search.spec import TUNING
+
 
 class HyperbandParams(Params):
     trials: int = param(
@@ -12,7 +14,7 @@ class HyperbandParams(Params):
     )
     factor: int = param(
         3,
-        "Keep one in",
+        "Keep one in (reduction factor)",
         "At each stage one setting in this many goes on, to this many times the samples.",
         ge=2,
         le=5,
@@ -20,7 +22,7 @@ class HyperbandParams(Params):
     )
     halvings: int = param(
         2,
-        "Stages before the last",
+        "Early stages (rungs)",
         "With 2, and one in 3 kept, settings start on a ninth of the samples (but at least 20).",
         ge=1,
         le=5,
@@ -39,7 +41,7 @@ HYPERBAND = Optimizer(
     code="genomix_optimizers.hyperband.model:Hyperband",
     params=HyperbandParams,
     icon="tournament",
-    synonyms=("successive halving", "bandit", "early stopping", "tune", "hyperparameters"),
+    synonyms=("successive halving", "bandit", "early stopping", *TUNING),
     citations=(
         Citation(
             "Hyperband: a novel bandit-based approach to hyperparameter optimization",

@@ -4,15 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from genomix_desktop.api import Config
 from genomix_desktop.learning import Proposal, Space, Trial
 
-from ..trial_limit import TrialLimit
 
+class RandomSearch:
+    """A set number of trials, none of them twice. Subclasses choose them with more care."""
 
-class RandomSearch(TrialLimit):
+    def __init__(self, trials: int = 30) -> None:
+        self.trials = trials
+
+    def planned(self, space: Space) -> int:
+        return int(min(self.trials, space.size))
+
     def propose(
         self, space: Space, history: Sequence[Trial], rng: np.random.Generator
     ) -> Sequence[Proposal]:
         left = self.planned(space) - len(history)
-        tried = [trial.config for trial in history]
-        return [Proposal(config) for config in space.fresh(rng, left, tried)] if left > 0 else []
+        return [Proposal(c) for c in self.choose(space, history, left, rng)] if left > 0 else []
+
+    def choose(
+        self, space: Space, history: Sequence[Trial], most: int, rng: np.random.Generator
+    ) -> list[Config]:
+        """At most this many untried configurations."""
+        return space.fresh(rng, most, [trial.config for trial in history])

@@ -1,5 +1,8 @@
 from genomix_desktop.api import Optimizer, Params, count, param
 
+TUNING = ("tune", "hyperparameter tuning", "hyperparameters", "optimisation", "optimization")
+"""The synonyms of every optimizer."""
+
 
 class TrialsParams(Params):
     trials: int = param(
@@ -17,6 +20,6 @@ RANDOM_SEARCH = Optimizer(
     code="genomix_optimizers.random_search.model:RandomSearch",
     params=TrialsParams,
     icon="dice-5-outline",
-    synonyms=("tune", "hyperparameters"),
+    synonyms=("randomised search", "randomized search", *TUNING),
     method="Settings were chosen by random search ({trials} trials).",
 )

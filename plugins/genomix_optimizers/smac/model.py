@@ -1,7 +1,7 @@
 """SMAC: a random forest models the scores, and expected improvement picks the next trial.
 
 After Hutter, Hoos and Leyton-Brown, "Sequential model-based optimization for general algorithm
-configuration". A trial here gives the same score every time, so there is no racing of repeats.
+configuration". A trial here gives the same score every time, so there is no remaining of repeats.
 """
 
 from functools import partial
@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeRegressor
 from genomix_desktop.api import Array
 from genomix_desktop.learning import Space
 
-from ..model_based import ModelBased, Promise, features
+from ..model_based import Acquisition, ModelBased, surrogate_inputs
 
 TREES = 10
 RANDOM_EVERY = 5
@@ -27,9 +27,9 @@ FLOOR = 1e-2
 class Smac(ModelBased):
     steps = (0.3, 0.2, 0.1)
 
-    def promise(
+    def acquisition(
         self, space: Space, points: Array, losses: Array, rng: np.random.Generator
-    ) -> Promise | None:
+    ) -> Acquisition | None:
         if len(points) % RANDOM_EVERY == RANDOM_EVERY - 1:
             return None
         known, logs = _inputs(space, points), np.log(losses + FLOOR)
@@ -43,7 +43,7 @@ class Smac(ModelBased):
 
 
 def _inputs(space: Space, points: Array) -> Array:
-    return features(space, points, absent=-1).astype(np.float32)
+    return surrogate_inputs(space, points, absent=-1).astype(np.float32)
 
 
 def _expected_improvement(space: Space, forest: list[Any], points: Array) -> Array:

@@ -1,6 +1,6 @@
 from genomix_desktop.api import Citation, Optimizer
 
-from ..random_search.spec import TrialsParams
+from ..random_search.spec import TUNING, TrialsParams
 
 SMAC = Optimizer(
     id="smac",
@@ -10,7 +10,7 @@ SMAC = Optimizer(
     code="genomix_optimizers.smac.model:Smac",
     params=TrialsParams,
     icon="forest",
-    synonyms=("sequential model-based", "random forest", "SMAC3", "tune", "hyperparameters"),
+    synonyms=("sequential model-based", "random forest", "SMAC3", *TUNING),
     citations=(
         Citation(
             "Sequential model-based optimization for general algorithm configuration",

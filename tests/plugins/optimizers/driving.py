@@ -3,8 +3,15 @@
 import numpy as np
 
 from genomix_desktop.api import Range
-from genomix_desktop.learning.space import Dimension, Space, Trial
+from genomix_desktop.learning.space import Dimension, Space, Trial, proposer_of
 from tests.plugins.optimizers.functions import FUNCTIONS
+from tests.support import node
+
+LINE = Space((Dimension("x", Range(0, 1)),))
+
+
+def optimizer(id, **params):
+    return proposer_of(node(id, params))
 
 
 def drive(proposer, space, score, seed=0):

@@ -1,28 +1,31 @@
-"""What every optimizer promises, and what sets each apart."""
+"""What holds for every optimizer, and for both of those with a surrogate model."""
 
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genomix_desktop.api import Choice, Range, UserError
-from genomix_desktop.learning.space import Dimension, Space, Trial, config_key, proposer_of
-from tests.plugins.optimizers.driving import drive, regret
-from tests.support import node
+from genomix_desktop.api import Choice, Range
+from genomix_desktop.learning.space import Dimension, Space, Trial, config_key
+from tests.plugins.optimizers.driving import LINE, drive, optimizer, regret
 
 WITH_TRIALS = ("random_search", "bayesian", "smac", "hyperband")
-LINE = Space((Dimension("x", Range(0, 1)),))
+
+
 SMALL = Space(
     (
         Dimension("kind", Choice(("a", "b", None))),
         Dimension("k", Range(2, 6, log=True), whole=True, when={"kind": ("a",)}),
     )
 )
+
+
 SMALL_CONFIGS = [{"kind": "b"}, {"kind": None}, *({"kind": "a", "k": k} for k in range(2, 7))]
+
+
 MIXED = Space(
     (
         Dimension("kernel", Choice(("linear", "radial", "polynomial"))),
@@ -31,10 +34,6 @@ MIXED = Space(
         Dimension("depth", Range(1, 40, log=True), whole=True),
     )
 )
-
-
-def optimizer(id, **params):
-    return proposer_of(node(id, params))
 
 
 def mixed_score(config):
@@ -110,52 +109,6 @@ def test_a_model_learns_from_rescored_trials(id):
 def test_a_model_keeps_away_from_settings_that_fail(id):
     history = drive(optimizer(id), LINE, lambda c: None if c["x"] > 0.3 else -abs(c["x"] - 0.15))
     assert np.mean([trial.score is None for trial in history[10:]]) < 0.35
-
-
-def test_hyperband_runs_the_published_brackets():
-    history = drive(optimizer("hyperband", trials=10, halvings=4), LINE, lambda c: c["x"])
-    rungs = [(len(list(same)), round(81 * b)) for b, same in groupby(t.budget for t in history)]
-    # Algorithm 1 of Li et al. for R = 81 and η = 3. The last two brackets' full rungs adjoin.
-    assert rungs == [
-        *[(81, 1), (27, 3), (9, 9), (3, 27), (1, 81)],
-        *[(34, 3), (11, 9), (3, 27), (1, 81)],
-        *[(15, 9), (5, 27), (1, 81)],
-        *[(8, 27), (2 + 5, 81)],
-    ]
-
-
-def test_hyperband_promotes_the_best_and_not_the_failed():
-    def score(config):
-        return None if config["x"] > 0.8 else config["x"] - 1
-
-    tried = [t.config["x"] for t in drive(optimizer("hyperband", trials=1), LINE, score)]
-    best = sorted((x for x in tried[:9] if x <= 0.8), reverse=True)
-    assert max(tried) > 0.8
-    assert tried[9:] == [*best[:3], best[0]]
-
-
-def test_a_grid_is_every_combination_evenly_spread():
-    space = Space((Dimension("c", Range(0.01, 100, log=True)), Dimension("k", Range(2, 4), True)))
-    tried = [list(t.config.values()) for t in drive(optimizer("grid", points=5), space, len)]
-    assert np.allclose(tried, list(product([0.01, 0.1, 1, 10, 100], [2, 3, 4])))
-
-
-def test_an_endless_grid_is_refused():
-    space = Space(tuple(Dimension(name, Range(0, 1)) for name in "abcdef"))
-    with pytest.raises(UserError, match="1,000,000 combinations"):
-        optimizer("grid").planned(space)
-
-
-def test_random_search_spreads_a_log_range_over_its_decades():
-    space = Space((Dimension("c", Range(1e-3, 10, log=True)),))
-    values = [t.config["c"] for t in drive(optimizer("random_search", trials=800), space, len)]
-    assert np.histogram(np.log10(values), range(-3, 2))[0] == pytest.approx([200] * 4, abs=40)
-
-
-def test_random_search_finds_even_the_rarest_values():
-    space = Space((Dimension("k", Range(1, 500, log=True), whole=True),))
-    history = drive(optimizer("random_search", trials=600), space, len)
-    assert sorted(trial.config["k"] for trial in history) == list(range(1, 501))
 
 
 @given(st.integers(0, 999))
