@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from genomix_desktop.api import Array, Dataset, Groups, Plot, Result, Table, count, listing
 from genomix_desktop.learning import Fitted
 from genomix_desktop.plots import Branch, feature_names, tree_plot
 
+from ..base import ArrayClassifier
 from .growing import Grower
 from .pruning import fit_tree
 from .tree import Tree
@@ -18,21 +18,20 @@ from .tree import Tree
 DEEPEST_DRAWN = 5
 
 
-class C50(ClassifierMixin, BaseEstimator):
+class C50(ArrayClassifier):
     def __init__(self, confidence: float = 0.25, fewest_cases: int = 2) -> None:
         self.confidence, self.fewest_cases = confidence, fewest_cases
 
     def fit(self, values: Array, y: Array) -> Self:
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        grower = Grower(values, codes, len(self.classes_), self.fewest_cases)
+        grower = Grower(np.asarray(values), self._encode(y), len(self.classes_), self.fewest_cases)
         self.tree_ = fit_tree(grower, np.ones(len(y), bool), self.confidence)
         return self
 
     def predict(self, values: Array) -> Array:
-        return np.asarray(self.classes_[self.tree_.predict(values)])
+        return np.asarray(self.classes_[self.tree_.predict(np.asarray(values))])
 
     def predict_proba(self, values: Array) -> Array:
-        return self.tree_.probabilities(values)
+        return self.tree_.probabilities(np.asarray(values))
 
 
 def names_of(data: Dataset, features: Array) -> Array:
@@ -41,19 +40,19 @@ def names_of(data: Dataset, features: Array) -> Array:
     return feature_names(few)
 
 
-def draw(title: str, tree: Tree, data: Dataset, codes: Array, page: str) -> Plot:
-    """`codes` are the data's class codes for the tree's classes."""
+def draw(title: str, tree: Tree, data: Dataset, columns: Array, codes: Array, page: str) -> Plot:
+    """`columns` and `codes` are the data's numbers for the tree's features and classes."""
     colours = Groups.classes(data, codes)
 
     def branch(node: Tree, condition: str, depth: int) -> Branch:
         if node.sides and depth < DEEPEST_DRAWN:
             conditions = f"≤ {node.threshold:.4g}", f"> {node.threshold:.4g}"
             sides = (branch(*side, depth + 1) for side in zip(node.sides, conditions, strict=True))
-            return Branch(str(names_of(data, np.array([node.feature]))[0]), condition, tuple(sides))
-        verdict = data.classes[codes[node.verdict]]
-        share = f"{node.counts[node.verdict]:,} of {sum(node.counts):,}"
-        text = f"{verdict} ({share}{', splits further' if node.sides else ''})"
-        return Branch(text, condition, group=int(colours.codes[node.verdict]))
+            return Branch(str(names_of(data, columns[[node.feature]])[0]), condition, tuple(sides))
+        prediction = data.classes[codes[node.prediction]]
+        share = f"{node.counts[node.prediction]:,} of {sum(node.counts):,}"
+        text = f"{prediction} ({share}{', splits further' if node.sides else ''})"
+        return Branch(text, condition, group=int(colours.codes[node.prediction]))
 
     return tree_plot(title, branch(tree, "", 0), colours.names, page)
 
@@ -66,15 +65,16 @@ def describe(fitted: Fitted, result: Result) -> Result:
         "feature": names,
         "depth": [depth for _, depth in tests],
         "threshold": [node.threshold for node, _ in tests],
-        "higher_in": [data.classes[codes[node.raised_in]] for node, _ in tests],
+        "higher_in": [data.classes[codes[node.higher_in]] for node, _ in tests],
         "samples": [sum(node.counts) for node, _ in tests],
     }
     used = f"It tests {listing(dict.fromkeys(names))}." if tests else "No test survived pruning."
+    title = "The tree, with its training samples"
     return replace(
         result,
         finding=f"{result.finding} {used}",
         summary=count(len(tests) + 1, "leaf", "leaves"),
         figures={**result.figures, "leaves": len(tests) + 1},
-        plots=(draw("The tree, with its training samples", tree, data, codes, "Overview"),),
+        plots=(draw(title, tree, data, np.arange(len(data.features)), codes, "Overview"),),
         tables={"tests": Table.of(table)},
     )

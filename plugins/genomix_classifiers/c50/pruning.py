@@ -9,7 +9,7 @@ import numpy as np
 
 from genomix_desktop.api import Array
 
-from .growing import Cases, Grower, Shoot, cases_of
+from .growing import Cases, Grower, GrownNode, cases_of
 from .tree import Tree
 
 # C5.0 reads the normal deviate of a confidence factor off this coarse table.
@@ -23,8 +23,8 @@ def fit_tree(grower: Grower, member: Array, confidence: float) -> Tree:
     """The tree for the samples that `member` marks."""
     cases = cases_of(member)
     pruner = _Pruner(grower, cases.bit_count(), confidence)
-    shoot = _prune_globally(pruner.prune(grower.grow(cases, pruner.training_size), regrow=True))
-    return _finish(shoot, grower, cases, shoot.counts.index(max(shoot.counts)))
+    node = _prune_globally(pruner.prune(grower.grow(cases, pruner.training_size), regrow=True))
+    return _finish(node, grower, cases, node.counts.index(max(node.counts)))
 
 
 @cache
@@ -43,36 +43,36 @@ class _Pruner:
     training_size: int
     confidence: float
 
-    def estimate(self, shoot: Shoot) -> float:
-        if shoot.sides:
-            return self.estimate(shoot.sides[0]) + self.estimate(shoot.sides[1])
-        return expected_errors(shoot.size, shoot.errors, self.confidence)
+    def estimate(self, node: GrownNode) -> float:
+        if node.sides:
+            return self.estimate(node.sides[0]) + self.estimate(node.sides[1])
+        return expected_errors(node.size, node.errors, self.confidence)
 
-    def prune(self, shoot: Shoot, regrow: bool) -> Shoot:
+    def prune(self, node: GrownNode, regrow: bool) -> GrownNode:
         """From the bottom up, a node becomes a leaf, or gives way to its main branch, or stays."""
-        if shoot.cut is None:
-            return shoot
-        kept = shoot.split(shoot.cut, *[self.prune(side, regrow) for side in shoot.sides])
+        if node.cut is None:
+            return node
+        kept = node.split(node.cut, *[self.prune(side, regrow) for side in node.sides])
         branches = [
             side
             for side in kept.sides
-            if side.cut and side.cut.feature != shoot.cut.feature and 10 * side.size >= shoot.size
+            if side.cut and side.cut.feature != node.cut.feature and 10 * side.size >= node.size
         ]
         main = max(branches, key=lambda side: side.size, default=None)
-        raised = self.grower.refill(main, shoot.cases) if main else kept
+        raised = self.grower.refill(main, node.cases) if main else kept
         as_kept = self.estimate(kept)
         as_raised = self.estimate(raised) if main else as_kept
-        if self.estimate(shoot.as_leaf()) <= min(as_kept, as_raised) + SLACK:
-            return shoot.as_leaf()
+        if self.estimate(node.as_leaf()) <= min(as_kept, as_raised) + SLACK:
+            return node.as_leaf()
         if main is None or main.cut is None or as_raised > as_kept + SLACK:
             return kept
-        if regrow and main.size < 0.95 * shoot.size:
+        if regrow and main.size < 0.95 * node.size:
             sides = (self.grower.grow(side.cases, self.training_size) for side in raised.sides)
             raised = raised.split(main.cut, *sides)
         return self.prune(raised, regrow=False)
 
 
-def _prune_globally(root: Shoot) -> Shoot:
+def _prune_globally(root: GrownNode) -> GrownNode:
     """Collapse the subtrees that do least for their size, within one standard error."""
     budget = math.sqrt(root.errors * (1 - root.errors / root.size))
     while budget > 0:
@@ -90,28 +90,28 @@ def _prune_globally(root: Shoot) -> Shoot:
     return root
 
 
-def _collapses(shoot: Shoot) -> Iterator[tuple[float, int, Cases]]:
+def _collapses(node: GrownNode) -> Iterator[tuple[float, int, Cases]]:
     """For each subtree, outermost first: errors added for each leaf saved, and in all."""
-    if shoot.sides:
-        added = shoot.errors_as_leaf - shoot.errors
-        yield added / (shoot.leaves - 1), added, shoot.cases
-        for side in shoot.sides:
+    if node.sides:
+        added = node.errors_as_leaf - node.errors
+        yield added / (node.leaves - 1), added, node.cases
+        for side in node.sides:
             yield from _collapses(side)
 
 
-def _collapsed(shoot: Shoot, chosen: dict[Cases, int]) -> Shoot:
-    if shoot.cut is None or shoot.cases in chosen:
-        return shoot.as_leaf()
-    return shoot.split(shoot.cut, *[_collapsed(side, chosen) for side in shoot.sides])
+def _collapsed(node: GrownNode, chosen: dict[Cases, int]) -> GrownNode:
+    if node.cut is None or node.cases in chosen:
+        return node.as_leaf()
+    return node.split(node.cut, *[_collapsed(side, chosen) for side in node.sides])
 
 
-def _finish(shoot: Shoot, grower: Grower, training: Cases, majority: int) -> Tree:
+def _finish(node: GrownNode, grower: Grower, training: Cases, majority: int) -> Tree:
     """Name each node's class, and lower each threshold to a value that occurs in training."""
-    most = max(shoot.counts)
-    verdict = majority if shoot.counts[majority] == most else shoot.counts.index(most)
-    if shoot.cut is None:
-        return Tree(shoot.counts, verdict)
-    feature, below = shoot.cut
+    most = max(node.counts)
+    prediction = majority if node.counts[majority] == most else node.counts.index(most)
+    if node.cut is None:
+        return Tree(node.counts, prediction)
+    feature, below = node.cut
     threshold = float(grower.column(feature)[grower.members(training & below)].max())
-    sides = tuple(_finish(side, grower, training, majority) for side in shoot.sides)
-    return Tree(shoot.counts, verdict, feature, threshold, sides)
+    sides = tuple(_finish(side, grower, training, majority) for side in node.sides)
+    return Tree(node.counts, prediction, feature, threshold, sides)

@@ -14,7 +14,7 @@ class TreeParams(ClassifierParams):
     )
     fewest_cases: int = param(
         2,
-        "Fewest samples a branch",
+        "Smallest branch (minimum cases)",
         "A test must send at least this many each way.",
         ge=1,
         span=Range(2, 10),
@@ -34,7 +34,7 @@ C50_TREE = Classifier(
     describe="genomix_classifiers.c50.model:describe",
     params=TreeParams,
     icon="file-tree-outline",
-    synonyms=("C5.0", "C4.5", "See5", "J48", "rules", "gain ratio"),
+    synonyms=("C5.0", "C4.5", "See5", "J48", "rules", "gain ratio", "classification tree"),
     citations=(QUINLAN,),
     departures="Numbers only, with none missing; no boosting, winnowing or rule sets.",
     method="A C5.0-style decision tree was grown by gain ratio and pruned with a confidence "

@@ -1,4 +1,4 @@
-"""The best test for a set of cases: gain ratio, with a charge for choosing a threshold.
+"""The best test for a set of cases: gain ratio, with an MDL penalty for choosing a threshold.
 
 Each feature is sorted once, and every node of every tree on these samples reads that order. Values,
 gains and ratios are single precision as in C5.0, because its choice among near ties depends on it.
@@ -21,14 +21,14 @@ SORTED_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True, eq=False)
-class Sorted:
+class SortedFeatures:
     """One row a feature: its values in rising order, and the sample that each belongs to."""
 
     values: Array
     samples: Array
 
     @classmethod
-    def of(cls, values: Array) -> "Sorted":
+    def of(cls, values: Array) -> "SortedFeatures":
         columns = np.empty(values.shape[::-1], np.float32)
         samples, step = np.empty(columns.shape, np.uint32), SORTED_AT_ONCE // len(values) + 1
         for part in (slice(start, start + step) for start in range(0, len(columns), step)):
@@ -57,8 +57,14 @@ def entropy_table(samples: int) -> tuple[Array, int, float]:
 
 
 def best_test(
-    order: Sorted, member: Array, y: Array, counts: Array, least: int, trust: float, narrow: bool
-) -> tuple[int, float, Sorted]:
+    order: SortedFeatures,
+    member: Array,
+    y: Array,
+    counts: Array,
+    least: int,
+    blend: float,
+    narrow: bool,
+) -> tuple[int, float, SortedFeatures]:
     """The feature to test (-1 for none), its midpoint, and the order for the branches to read.
 
     With `narrow` that order holds these cases alone. Arrays are made here because allocating them
@@ -70,13 +76,13 @@ def best_test(
     gains, entropies, midpoints = np.zeros((3, features), np.float32)
     _best_cuts(
         *(order.values, order.samples, member, y, counts, least, *entropy_table(len(y))),
-        *(values, samples, n * narrow, gains, entropies, midpoints),
+        *(values, samples, n if narrow else 0, gains, entropies, midpoints),
         *np.empty((2, n), np.int64),
         *np.empty((2, len(counts)), np.uint32),
     )
-    feature = _best_feature(gains, entropies, n, trust)
+    feature = _best_feature(gains, entropies, n, blend)
     if narrow:
-        order = Sorted(values[:-1].reshape(features, n), samples[:-1].reshape(features, n))
+        order = SortedFeatures(values[:-1].reshape(features, n), samples[:-1].reshape(features, n))
     return feature, midpoints[feature], order
 
 
@@ -102,7 +108,7 @@ def _best_cuts(
     first: Array,
     cursor: Array,
 ) -> None:
-    """Each feature's best cut: its gain after the charge, its split entropy and its midpoint.
+    """Each feature's best cut: its gain after the penalty, its split entropy and its midpoint.
 
     The members' own order is written out on the way, `stride` places apart for each feature.
     """
@@ -152,10 +158,10 @@ def _best_cuts(
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
-def _best_feature(gains: Array, entropies: Array, n: int, trust: float) -> int:
+def _best_feature(gains: Array, entropies: Array, n: int, blend: float) -> int:
     """The highest gain ratio among features of at least average gain; -1 if none gains anything.
 
-    With many cases `trust` in the average falls, and the cost of naming a feature takes its place.
+    `blend` is the weight of that average; the rest goes to the cost of naming a feature (MDL).
     """
     total, useful = 0.0, 0
     for gain in gains:
@@ -163,7 +169,7 @@ def _best_feature(gains: Array, entropies: Array, n: int, trust: float) -> int:
             total, useful = total + gain, useful + 1
     if not useful:
         return -1
-    needed = NEARLY * (trust * total / useful + 0.9 * (1 - trust) * np.log2(useful) / n)
+    needed = NEARLY * (blend * total / useful + 0.9 * (1 - blend) * np.log2(useful) / n)
     leader, best = -1, np.float32(0)
     for feature in range(len(gains)):
         gain = gains[feature]

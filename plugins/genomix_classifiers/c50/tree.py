@@ -12,7 +12,7 @@ from genomix_desktop.api import Array
 class Tree:
     counts: tuple[int, ...]
     """The training cases of each class that get here."""
-    verdict: int
+    prediction: int
     feature: int = -1
     threshold: float = 0.0
     sides: tuple["Tree", ...] = ()
@@ -25,7 +25,7 @@ class Tree:
         return node
 
     def predict(self, values: Array) -> Array:
-        return np.array([self.leaf_for(sample).verdict for sample in values], int)
+        return np.array([self.leaf_for(sample).prediction for sample in values], int)
 
     def probabilities(self, values: Array) -> Array:
         """The leaf's shares, as if it held one more case that is mixed like the training set."""
@@ -41,7 +41,7 @@ class Tree:
                 yield from side.tests(depth + 1)
 
     @property
-    def raised_in(self) -> int:
+    def higher_in(self) -> int:
         """The class whose share grows most from below this test's threshold to above it."""
         low, high = (np.array(side.counts) / sum(side.counts) for side in self.sides)
         return int(np.argmax(high - low))

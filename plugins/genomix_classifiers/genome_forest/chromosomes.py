@@ -22,7 +22,7 @@ _LEFT_OUT = {
 
 
 @dataclass(frozen=True, eq=False)
-class Partition:
+class FeatureGroups:
     columns: dict[str, Array]
     """Each group's features, by position."""
     left_out: dict[str, int]
@@ -34,7 +34,7 @@ class Partition:
         return f"Features left out of the trees: {reasons}." if reasons else ""
 
 
-def partition(features: pd.DataFrame, column: str, all_chromosomes: bool) -> Partition:
+def group_features(features: pd.DataFrame, column: str, all_chromosomes: bool) -> FeatureGroups:
     if column not in features:
         others = f", or choose {listing(features.columns)}" if len(features.columns) else ""
         raise UserError(
@@ -58,7 +58,7 @@ def partition(features: pd.DataFrame, column: str, all_chromosomes: bool) -> Par
             "annotation fits the data, or switch on “Use Y, mitochondrial and unplaced”."
         )
     names = sorted(groups, key=lambda name: (not name[0].isdigit(), natural_order(name)))
-    return Partition(
+    return FeatureGroups(
         {name: np.sort(np.concatenate(groups[name])) for name in names}, dict(left_out)
     )
 

@@ -7,65 +7,64 @@ import numpy as np
 import pandas as pd
 
 from .model import GenomeForest
-from .voting import Combination
+from .voting import VoteRule
 
-FACTS = ("symbol", "chromosome", "start", "end", "strand", "biotype")
+ANNOTATION = ("symbol", "chromosome", "start", "end", "strand", "biotype")
 
 
 @dataclass(frozen=True, eq=False)
-class Findings:
+class ForestSummary:
     """What is kept of one fitted forest."""
 
     markers: pd.DataFrame
     groups: pd.DataFrame
     """By name: its features, its length where that is known, and its share of the vote."""
-    rule: Combination
+    rule: VoteRule
     note: str
     ranking: str
 
 
-def findings_of(forest: GenomeForest) -> Findings:
-    data, grove = forest.data, forest.grove
-    skills = np.maximum(grove.ballot.merits["mcc"], 0)
+def summarise(forest: GenomeForest) -> ForestSummary:
+    data, grown = forest.data, forest.grown
+    mccs = np.maximum(grown.held_out.metrics["mcc"], 0)
     tests = [
         (
             columns[node.feature],
             name,
             node.threshold,
-            data.classes[node.raised_in],
-            skill * sum(node.counts) / len(data),
+            data.classes[node.higher_in],
+            mcc * sum(node.counts) / len(data),
             depth,
         )
-        for (name, columns), tree, skill in zip(
-            grove.groups.columns.items(), grove.trees, skills, strict=True
+        for (name, columns), tree, mcc in zip(
+            grown.groups.columns.items(), grown.trees, mccs, strict=True
         )
         for node, depth in tree.tests()
     ]
     names = ["column", "tree", "threshold", "higher_in", "importance", "depth"]
     found = pd.DataFrame(tests, columns=names).sort_values("depth", kind="stable")
     found = found.drop_duplicates("column").astype({"importance": float, "threshold": float})
-    facts = data.features.take(found.pop("column").to_numpy(int))
-    facts = facts[[name for name in FACTS if name in facts]]
-    markers = pd.concat([facts, found.set_axis(facts.index)], axis=1).rename_axis("feature")
+    known = data.features.take(found.pop("column").to_numpy(int))
+    known = known[[name for name in ANNOTATION if name in known]]
+    markers = pd.concat([known, found.set_axis(known.index)], axis=1).rename_axis("feature")
 
     ends = pd.to_numeric(data.features.get("end", pd.Series()), errors="coerce").to_numpy(float)
-    members = grove.groups.columns.values()
+    members = grown.groups.columns.values()
     groups = {
         "features": [len(columns) for columns in members],
         "length": [np.fmax.reduce(ends[columns]) if len(ends) else np.nan for columns in members],
         "weight": forest.weights,
     }
-    singly = len(grove.folds) == len(data)
-    return Findings(
+    return ForestSummary(
         markers,
-        pd.DataFrame(groups, index=list(grove.groups.columns)),
+        pd.DataFrame(groups, index=list(grown.groups.columns)),
         forest.rule,
-        grove.groups.note,
-        "leave-one-out" if singly else f"{len(grove.folds)}-fold cross-validation",
+        grown.groups.note,
+        "leave-one-out" if grown.folds == len(data) else f"{grown.folds}-fold cross-validation",
     )
 
 
-def pooled_markers(forests: Sequence[Findings]) -> pd.DataFrame:
+def pooled_markers(forests: Sequence[ForestSummary]) -> pd.DataFrame:
     """Each feature once, most important first, with the test that the forests typically make.
 
     Importance is its tree's MCC on samples it never saw × the share of samples that reach the
@@ -86,7 +85,7 @@ def pooled_markers(forests: Sequence[Findings]) -> pd.DataFrame:
     return markers.sort_values(["importance", "folds"], ascending=False, kind="stable")
 
 
-def pooled_groups(forests: Sequence[Findings]) -> pd.DataFrame:
+def pooled_groups(forests: Sequence[ForestSummary]) -> pd.DataFrame:
     """Each group's mean share of the vote, and in what share of the forests it votes."""
     listed = sorted((forest.groups for forest in forests), key=len, reverse=True)
     each = pd.concat(listed).groupby(level=0, sort=False)

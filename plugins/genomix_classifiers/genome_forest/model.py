@@ -11,9 +11,9 @@ from genomix_desktop.learning import Fold, Rows, Training, check_input, make_fol
 from ..c50.growing import Grower
 from ..c50.pruning import fit_tree
 from ..c50.tree import Tree
-from .chromosomes import Partition, partition
+from .chromosomes import FeatureGroups, group_features
 from .spec import SEARCHED, ForestParams
-from .voting import RANKINGS, WEIGHINGS, Ballot, plurality, tally
+from .voting import RANKINGS, WEIGHINGS, HeldOutVotes, cumulative_support, winning_class
 
 FOLDS = 5
 MOST_LEFT_OUT_SINGLY = 80
@@ -22,14 +22,14 @@ MOST_WORK = 1e8
 
 
 @dataclass(frozen=True, eq=False)
-class Grove:
+class GroupTrees:
     """The costly part of a fit, which no ranking or scoring rule changes."""
 
-    groups: Partition
+    groups: FeatureGroups
     trees: list[Tree]
     """One a group. A tree counts features within its group."""
-    ballot: Ballot
-    folds: list[Fold]
+    held_out: HeldOutVotes
+    folds: int
 
 
 class GenomeForest:
@@ -44,41 +44,41 @@ class GenomeForest:
         check_input(step, self.data)
         self.data.need_labels(step.title)
         growth = (params.confidence, params.fewest_cases, params.ranking_folds)
-        key = (step.source.key, "grove", params.group_by, params.all_chromosomes, *growth)
-        self.grove = training.remember(key, _Planter(step, params, training, self.data).plant)
-        self.rule = self.grove.ballot.choose(
+        key = (step.source.key, "trees", params.group_by, params.all_chromosomes, *growth)
+        self.grown = training.remember(key, _TreeFitter(step, params, training, self.data).fit)
+        self.rule = self.grown.held_out.choose(
             RANKINGS if params.rank_by == SEARCHED else [params.rank_by],
             WEIGHINGS if params.weigh_by == SEARCHED else [params.weigh_by],
             params.top,
             params.score,
         )
-        self.weights = self.grove.ballot.weights(self.rule)
+        self.weights = self.grown.held_out.weights(self.rule)
         return self
 
     def predict_proba(self, rows: Rows) -> Array:
         """Each class's share of the weighted vote."""
-        data, grove = self._source.transform(rows), self.grove
+        data, grown = self._source.transform(rows), self.grown
         check_input(self._step, data)
-        pairs = zip(grove.trees, grove.groups.columns.values(), strict=True)
+        pairs = zip(grown.trees, grown.groups.columns.values(), strict=True)
         votes = np.array([tree.predict(data.values[:, columns]) for tree, columns in pairs])
-        return np.asarray(tally(votes, self.weights, grove.ballot.classes)[-1])
+        return np.asarray(cumulative_support(votes, self.weights, grown.held_out.classes)[-1])
 
     def predict(self, rows: Rows) -> Array:
-        return plurality(self.predict_proba(rows), self.grove.ballot.favoured)
+        return winning_class(self.predict_proba(rows), self.grown.held_out.favoured)
 
 
 @dataclass(frozen=True, eq=False)
-class _Planter:
+class _TreeFitter:
     step: Step
     params: ForestParams
     training: Training
     data: Dataset
     """The labelled training rows."""
 
-    def plant(self) -> Grove:
+    def fit(self) -> GroupTrees:
         data, rows, context = self.data, self.training.labelled, self.training.context
-        groups, folds = self._groups(data), self._folds()
-        held = [np.isin(rows, fold.test) for fold in folds]
+        groups = self._groups(data)
+        held = [np.isin(rows, fold.test) for fold in self._folds()]
         refitted = self.step.source.supervised
         votes, trees = np.empty((len(groups.columns), len(rows)), int), []
 
@@ -97,7 +97,8 @@ class _Planter:
         for number, test in enumerate(held if refitted else ()):
             context.progress(number, len(held), f"ranking, fold {number + 1}")
             votes[:, test] = self._votes_after_refit(test, list(groups.columns))
-        return Grove(groups, trees, Ballot(votes, data.y, len(data.classes), self._favoured), folds)
+        held_out = HeldOutVotes(votes, data.y, len(data.classes), self._favoured)
+        return GroupTrees(groups, trees, held_out, len(held))
 
     def _votes_after_refit(self, test: Array, names: list[str]) -> Array:
         """The labels chose the features, so they are chosen again without the held-out samples.
@@ -108,23 +109,23 @@ class _Planter:
         votes = np.full((len(names), test.sum()), np.bincount(y[~test]).argmax())
         source = self.training.inner(rows[~test]).fit(self.step.source)
         try:
-            taught, held = source.transform(rows[~test]), source.transform(rows[test])
-            groups = self._groups(taught)
+            train, held = source.transform(rows[~test]), source.transform(rows[test])
+            groups = self._groups(train)
         except UserError:
             # What worked on all training rows can fail on fewer, such as those of a single class.
             return votes
-        values = np.empty((len(rows), len(taught.features)), np.float32)
-        values[~test], values[test] = taught.values, held.values
+        values = np.empty((len(rows), len(train.features)), np.float32)
+        values[~test], values[test] = train.values, held.values
         for number, name in enumerate(names):
             if name in groups.columns:
                 votes[number] = self._votes(self._grower(values, groups.columns[name]), test)
         return votes
 
-    def _groups(self, data: Dataset) -> Partition:
-        return partition(data.features, self.params.group_by, self.params.all_chromosomes)
+    def _groups(self, data: Dataset) -> FeatureGroups:
+        return group_features(data.features, self.params.group_by, self.params.all_chromosomes)
 
     def _grower(self, values: Array, columns: Array) -> Grower:
-        """Let go of it before making the next: it holds a sorted copy of its features."""
+        """It holds a sorted copy of its features, so callers keep only one at a time."""
         y, classes = self.data.y, len(self.data.classes)
         return Grower(values.take(columns, axis=1), y, classes, self.params.fewest_cases)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from genomix_desktop.api import Context, Step
+from genomix_desktop.api import Step
 
 COLUMNS = ("feature", "gene", "symbol", "biotype", "strand", "position", "distance")
 
@@ -11,24 +11,20 @@ COLUMNS = ("feature", "gene", "symbol", "biotype", "strand", "position", "distan
 def genes_for(step: Step, named: str) -> pd.DataFrame | None:
     """The named annotation, or else the one that the step's data was loaded with."""
     # The file readers are slow to import, and the folds' processes never need them.
-    from genomix_desktop.io import Reading, read_annotation, sort_files, sources
+    from genomix_desktop.io import annotation_among, read_annotation
 
     loads = [dict(s.params) for s in step.history() if s.spec.duty == "files"]
     if path := next(filter(None, (named, *(params["annotation"] for params in loads))), ""):
         return read_annotation(path)
-    reading = Reading(Context())
-    for paths in (params["files"] for params in loads if len(params["files"]) > 1):
-        for file in sort_files(sources(paths, reading), reading):
-            if file.use == "annotation":
-                return read_annotation(file.source.path)
-    return None
+    found = (annotation_among(params["files"]) for params in loads if len(params["files"]) > 1)
+    return next((genes for genes in found if genes is not None), None)
 
 
 def with_nearest(regions: pd.DataFrame, near: pd.DataFrame) -> pd.DataFrame:
     """Each region with its first gene in `nearby_genes`, known by its id if it has no symbol."""
     nearest = near.assign(symbol=near["symbol"].fillna(near["gene"])).drop_duplicates("feature")
-    facts = nearest.set_index("feature")[["symbol", "biotype", "position", "distance"]]
-    return regions.drop(columns=facts.columns, errors="ignore").join(facts)
+    annotation = nearest.set_index("feature")[["symbol", "biotype", "position", "distance"]]
+    return regions.drop(columns=annotation.columns, errors="ignore").join(annotation)
 
 
 def nearby_genes(regions: pd.DataFrame, genes: pd.DataFrame, within: int) -> pd.DataFrame:

@@ -26,7 +26,7 @@ from genomix_desktop.learning import CLASS_SCORE_TITLES, Fitted, HeldOut, Rows
 from genomix_desktop.plots import bar_chart
 
 from ..c50.model import draw
-from .markers import Findings, findings_of, pooled_groups, pooled_markers
+from .markers import ForestSummary, pooled_groups, pooled_markers, summarise
 from .nearby import genes_for, nearby_genes, with_nearest
 from .spec import ForestParams
 from .voting import RANKINGS, WEIGHINGS
@@ -39,19 +39,19 @@ CLEARLY_BETTER = 2
 """Standard errors above chance, below which the markers are not named in the finding."""
 
 
-def note(fitted: Fitted, rows: Rows) -> tuple[Findings, Array]:
-    return findings_of(fitted.estimator), fitted.predict(rows)
+def note(fitted: Fitted, rows: Rows) -> tuple[ForestSummary, Array]:
+    return summarise(fitted.estimator), fitted.predict(rows)
 
 
-def report(step: Step, tested: HeldOut, notes: Sequence[tuple[Findings, Array]]) -> Result:
-    forests = [findings for findings, _ in notes]
-    result = _markers(step, tested.table, forests, "Markers")
+def report(step: Step, held_out: HeldOut, folds: Sequence[tuple[ForestSummary, Array]]) -> Result:
+    forests = [summary for summary, _ in folds]
+    result = _markers(step, held_out.table, forests, "Markers")
     markers = result.tables["markers"]
-    if not len(markers) or not _beats_chance(tested, np.concatenate([p for _, p in notes])):
+    if not len(markers) or not _beats_chance(held_out, np.concatenate([p for _, p in folds])):
         finding = "The forest is not clearly better than chance, so its markers may be noise."
     else:
         best = zip(markers["name"][:3], markers["folds"], strict=False)
-        named = listing(f"{name} ({folds} of {count(len(notes), 'fold')})" for name, folds in best)
+        named = listing(f"{name} ({uses} of {count(len(folds), 'fold')})" for name, uses in best)
         finding = f"The strongest candidate markers: {named}."
     rules = pd.DataFrame([forest.rule for forest in forests])
     rules.insert(0, "fold", np.arange(len(rules)) + 1)
@@ -61,17 +61,14 @@ def report(step: Step, tested: HeldOut, notes: Sequence[tuple[Findings, Array]])
 def describe(fitted: Fitted, result: Result) -> Result:
     forest, params = fitted.estimator, fitted.step.params
     assert isinstance(params, ForestParams)
-    grove, data, rule, found = forest.grove, forest.data, forest.rule, findings_of(forest)
+    grown, data, rule, found = forest.grown, forest.data, forest.rule, summarise(forest)
     shown = _markers(fitted.step, data, [found], "Overview")
-    groups, trees = list(grove.groups.columns.items()), []
-    for number in grove.ballot.order(rule.rank_by)[:TREES_DRAWN]:
+    groups, codes, trees = list(grown.groups.columns.items()), np.arange(len(data.classes)), []
+    for number in grown.held_out.order(rule.rank_by)[:TREES_DRAWN]:
         name, columns = groups[number]
-        own = data.with_values(data.values[:, columns], data.features.take(columns), data.kind)
         title = f"The tree of {params.group_by} {name}, with its training samples"
-        trees.append(
-            draw(title, grove.trees[number], own, np.arange(len(data.classes)), "Best trees")
-        )
-    scores = grove.ballot.judge(RANKINGS, WEIGHINGS, params.score)
+        trees.append(draw(title, grown.trees[number], data, columns, codes, "Best trees"))
+    scores = grown.held_out.rule_scores(RANKINGS, WEIGHINGS, params.score)
     ranking, weighing, top = np.indices(scores.shape).reshape(3, -1)
     combinations = {
         "rank_by": np.array(RANKINGS)[ranking],
@@ -94,14 +91,14 @@ def describe(fitted: Fitted, result: Result) -> Result:
     )
 
 
-def _beats_chance(tested: HeldOut, predicted: Array) -> bool:
-    sizes = np.unique(tested.y[tested.first], return_counts=True)[1]
-    error = np.sqrt(tested.chance * (1 - tested.chance) * (1 / sizes).sum()) / len(sizes)
-    score = tested.scores(predicted)["balanced_accuracy"]
-    return bool(score > tested.chance + CLEARLY_BETTER * error)
+def _beats_chance(held_out: HeldOut, predicted: Array) -> bool:
+    sizes = np.unique(held_out.y[held_out.first], return_counts=True)[1]
+    error = np.sqrt(held_out.chance * (1 - held_out.chance) * (1 / sizes).sum()) / len(sizes)
+    score = held_out.scores(predicted)["balanced_accuracy"]
+    return bool(score > held_out.chance + CLEARLY_BETTER * error)
 
 
-def _markers(step: Step, table: Dataset, forests: Sequence[Findings], page: str) -> Result:
+def _markers(step: Step, table: Dataset, forests: Sequence[ForestSummary], page: str) -> Result:
     params = step.params
     assert isinstance(params, ForestParams)
     markers, groups = pooled_markers(forests), pooled_groups(forests)
@@ -113,9 +110,8 @@ def _markers(step: Step, table: Dataset, forests: Sequence[Findings], page: str)
         markers, tables = with_nearest(markers, near), {"nearby_genes": Table.of(near)}
         names = (names + " (" + markers["symbol"].astype("str") + ")").fillna(names)
     markers.insert(0, "name", names)
-    colours = Groups.classes(
-        table, np.array([*map(table.classes.index, markers["higher_in"])], int)
-    )
+    codes = np.array([table.classes.index(name) for name in markers["higher_in"]], int)
+    colours = Groups.classes(table, codes)
     colours = Groups(colours.codes, tuple(f"higher in {name}" for name in colours.names))
     best = markers.iloc[:MARKERS_DRAWN]
     times = [f", {n}/{len(forests)} folds" if len(forests) > 1 else "" for n in best["folds"]]
@@ -123,7 +119,7 @@ def _markers(step: Step, table: Dataset, forests: Sequence[Findings], page: str)
         "Candidate markers",
         [name + often for name, often in zip(best["name"], times, strict=True)],
         best["importance"].to_numpy(),
-        "importance (tree's skill × share of samples tested)",
+        "importance (tree's MCC × share of samples tested)",
         Groups(colours.codes[:MARKERS_DRAWN], colours.names),
         page,
     )
@@ -155,13 +151,8 @@ def _genome_plot(
     bars = Bars(middles, percent, width=widths.to_numpy(), names=np.array(hover), ink="muted")
     offsets = markers["start"].to_numpy(float) if to_scale else 0.5
     places = starts[markers["tree"]].to_numpy() + offsets
-    dots = Points(
-        places,
-        markers["importance"].to_numpy(),
-        colours,
-        names=markers["name"].to_numpy(str),
-        size=5,
-    )
+    importance, names = markers["importance"].to_numpy(), markers["name"].to_numpy(str)
+    dots = Points(places, importance, colours, names=names, size=5)
     return Plot(
         f"Each {what}'s weight in the vote",
         (bars,),

@@ -94,7 +94,7 @@ GENOME_FOREST = Classifier(
     in_folds="genomix_classifiers.genome_forest.results",
     params=ForestParams,
     icon="forest-outline",
-    synonyms=("chromosome", "biomarkers", "ensemble", "C5.0", "RNA-seq", "methylation"),
+    synonyms=("chromosome", "biomarkers", "tree ensemble", "C5.0", "RNA-seq", "methylation"),
     citations=(
         Citation("GenomeForest: An Ensemble Machine Learning Classifier for Endometriosis"),
         QUINLAN,

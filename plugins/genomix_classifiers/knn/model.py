@@ -7,22 +7,21 @@ import numpy as np
 from genomix_desktop.api import Array
 from genomix_desktop.stats import nearest_neighbours
 
-from ..base import Frame, Memo, Probabilistic, evened
+from ..base import ArrayClassifier, Memo, Scaling, without_prior
 
 
-class NearestNeighbours(Probabilistic):
+class NearestNeighbours(ArrayClassifier):
     def __init__(self, neighbours: int = 5, standardise: bool = True) -> None:
         self.neighbours, self.standardise = neighbours, standardise
 
     def fit(self, values: Array, y: Array, memo: Memo | None = None) -> Self:
-        self.frame_ = Frame.of(values, self.standardise, memo, rotate=False)
-        self.classes_, self.y_, self.sizes_ = np.unique(y, return_inverse=True, return_counts=True)
+        self.scaling_ = Scaling.of(values, self.standardise, memo, rotate=False)
+        self.y_ = self._encode(y)
         return self
 
     def predict_proba(self, values: Array) -> Array:
-        found = self.y_[
-            nearest_neighbours(self.frame_.training, self.frame_.place(values), self.neighbours)
-        ]
+        known, new = self.scaling_.training, self.scaling_.transform(values)
+        found = self.y_[nearest_neighbours(known, new, self.neighbours)]
         # A tie goes to the nearer neighbours.
         weights = 1 - 1e-9 * np.arange(found.shape[1])
-        return evened(weights @ np.eye(len(self.classes_))[found], self.sizes_)
+        return without_prior(weights @ np.eye(len(self.classes_))[found], self.sizes_)

@@ -1,6 +1,7 @@
 """Fisher's linear discriminant analysis as a reduction, with Ledoit and Wolf's shrinkage.
 
-All the work is done in the smaller of samples × samples and features × features.
+All the work is done in the smaller of samples × samples and features × features. scikit-learn's
+shrunken LDA always takes the second, which is too slow for thousands of genes.
 """
 
 from dataclasses import replace
@@ -9,28 +10,29 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from scipy import linalg
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
 
 from genomix_desktop.api import Array, Result, Table, count
 from genomix_desktop.learning import Fitted
 from genomix_desktop.plots import bar_chart
 
-from ..base import Frame
+from ..base import Scaling
 
 LEAST_SHRINKAGE = 1e-8
 """Word frequencies add up to one, so their covariance has no inverse without a little."""
 FEATURES_SHOWN = 20
 
 
-class Lda(BaseEstimator):
+class Lda(TransformerMixin, BaseEstimator):
     def __init__(self, components: int | None = None, shrinkage: float | None = None) -> None:
         self.components, self.shrinkage = components, shrinkage
 
     def fit(self, values: Array, y: Array) -> Self:
-        frame = Frame.of(values, True, None, rotate=False)
+        scaling = Scaling.of(values, standardise=True, memo=None, rotate=False)
         _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
-        means = (np.eye(len(sizes))[codes] / sizes).T @ frame.training
-        within = frame.training - means[codes]
+        means = (np.eye(len(sizes))[codes] / sizes).T @ scaling.training
+        within = scaling.training - means[codes]
         samples, features = within.shape
         wide = features > samples
         products = (within @ within.T if wide else within.T @ within) / samples
@@ -54,12 +56,17 @@ class Lda(BaseEstimator):
         kept = -1 - np.arange(min(self.components or real, real))
         axes = solved @ mixes[:, kept] / np.sqrt(np.maximum(power[kept], 1e-300))
         self.axes_ = axes * np.where(means[-1] @ axes < 0, -1, 1)
-        self.frame_ = replace(frame, training=np.empty((0, features)))
+        self.scaling_ = replace(scaling, training=np.empty((0, features)))
         self.features_ = pd.DataFrame(index=[f"LD {i + 1}" for i in range(len(kept))])
         return self
 
     def transform(self, values: Array) -> Array:
-        return np.asarray(self.frame_.place(values) @ self.axes_)
+        return np.asarray(self.scaling_.transform(values) @ self.axes_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
 
 
 def _ledoit_wolf(within: Array, products: Array) -> float:

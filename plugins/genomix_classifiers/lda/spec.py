@@ -4,7 +4,7 @@ from genomix_desktop.api import Citation, Params, Range, Transformer, count, par
 class LdaParams(Params):
     components: int | None = param(
         None,
-        "Axes",
+        "Axes (components)",
         "At most one fewer than there are classes. Left automatic, all are kept.",
         ge=1,
         span=Range(1, 10),
@@ -33,7 +33,7 @@ LDA = Transformer(
     params=LdaParams,
     uses_labels=True,
     icon="axis-x-arrow",
-    synonyms=("linear discriminant analysis", "Fisher", "reduce", "supervised", "dimensions"),
+    synonyms=("linear discriminant analysis", "Fisher", "supervised dimensionality reduction"),
     citations=(
         Citation(
             "A well-conditioned estimator for large-dimensional covariance matrices",

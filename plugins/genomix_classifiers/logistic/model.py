@@ -3,28 +3,28 @@
 from typing import Self
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from genomix_desktop.api import Array
 
-from ..base import Frame, Memo, Probabilistic, balancing_weights, unchecked
+from ..base import ArrayClassifier, Memo, Scaling, balancing_weights, unchecked
+
+TAKES_ALPHA = "alpha" in LogisticRegression().get_params()
+"""scikit-learn 1.10 deprecates `C` in favour of `alpha`, which is 1 / C."""
 
 
-class Logistic(Probabilistic):
+class Logistic(ArrayClassifier):
     def __init__(self, c: float = 1.0, standardise: bool = True) -> None:
         self.c, self.standardise = c, standardise
 
     def fit(self, values: Array, y: Array, memo: Memo | None = None) -> Self:
-        self.frame_ = Frame.of(values, self.standardise, memo)
+        self.scaling_, y = Scaling.of(values, self.standardise, memo), self._encode(y)
+        penalty = {"alpha": 1 / self.c} if TAKES_ALPHA else {"C": self.c}
+        self.model_ = LogisticRegression(max_iter=1000, **penalty)
         with unchecked():
-            model = LogisticRegression(C=self.c, max_iter=1000)
-            model.fit(self.frame_.training, y, balancing_weights(y))
-        self.classes_, self.weights_, self.offsets_ = model.classes_, model.coef_, model.intercept_
+            self.model_.fit(self.scaling_.training, y, balancing_weights(y))
         return self
 
     def predict_proba(self, values: Array) -> Array:
-        odds = self.frame_.place(values) @ self.weights_.T + self.offsets_
-        if len(self.classes_) == 2:
-            odds = np.hstack([np.zeros_like(odds), odds])
-        return np.asarray(softmax(odds, axis=1))
+        with unchecked():
+            return np.asarray(self.model_.predict_proba(self.scaling_.transform(values)))

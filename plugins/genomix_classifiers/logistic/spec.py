@@ -1,12 +1,12 @@
 from genomix_desktop.api import Classifier, Range, param
 
-from ..common import ScaledParams
+from ..common import REGULARISED, ScaledParams
 
 
 class LogisticParams(ScaledParams):
     c: float = param(
         1.0,
-        "Flexibility (C)",
+        "Inverse regularisation (C)",
         "Lower values hold the weights back more, which guards against overfitting.",
         gt=0,
         span=Range(1e-4, 1e2, log=True),
@@ -27,6 +27,6 @@ LOGISTIC = Classifier(
     complexity=20,
     needs=("memo",),
     icon="chart-bell-curve-cumulative",
-    synonyms=("LR", "linear", "predict"),
+    synonyms=("LR", "logit", "linear", *REGULARISED),
     method="Logistic regression was fitted with an L2 penalty (C = {c}) and balanced classes.",
 )

@@ -7,10 +7,10 @@ from sklearn.neural_network import MLPClassifier
 
 from genomix_desktop.api import Array
 
-from ..base import Frame, Memo, Probabilistic, balancing_weights, unchecked
+from ..base import ArrayClassifier, Memo, Scaling, balancing_weights, unchecked
 
 
-class Perceptron(Probabilistic):
+class Mlp(ArrayClassifier):
     def __init__(
         self,
         units: int = 32,
@@ -24,9 +24,9 @@ class Perceptron(Probabilistic):
         self.iterations, self.standardise, self.random_state = iterations, standardise, random_state
 
     def fit(self, values: Array, y: Array, memo: Memo | None = None) -> Self:
-        self.frame_ = Frame.of(values, self.standardise, memo)
+        self.scaling_, y = Scaling.of(values, self.standardise, memo), self._encode(y)
         # The starting weights suit inputs of about 1, and rotated ones are far larger.
-        self.unit_ = float(np.sqrt(np.mean(self.frame_.training**2))) or 1.0
+        self.unit_ = float(np.sqrt(np.mean(self.scaling_.training**2))) or 1.0
         self.model_ = MLPClassifier(
             (self.units,) * self.layers,
             solver="lbfgs",
@@ -35,10 +35,10 @@ class Perceptron(Probabilistic):
             random_state=self.random_state,
         )
         with unchecked():
-            self.model_.fit(self.frame_.training / self.unit_, y, balancing_weights(y))
-        self.classes_ = self.model_.classes_
+            self.model_.fit(self.scaling_.training / self.unit_, y, balancing_weights(y))
         return self
 
     def predict_proba(self, values: Array) -> Array:
+        scaled = self.scaling_.transform(values) / self.unit_
         with unchecked():
-            return np.asarray(self.model_.predict_proba(self.frame_.place(values) / self.unit_))
+            return np.asarray(self.model_.predict_proba(scaled))

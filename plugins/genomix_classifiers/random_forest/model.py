@@ -14,7 +14,7 @@ from scipy.stats import rankdata
 
 from genomix_desktop.api import Array, Context
 
-from ..base import Memo, Probabilistic, evened
+from ..base import ArrayClassifier, Memo, without_prior
 
 LEVELS = 256
 FEW_ROWS = 24
@@ -23,7 +23,7 @@ ROWS_BETWEEN_CHECKS = 20_000
 CELLS_AT_ONCE = 2**22
 
 
-class Trees(NamedTuple):
+class PackedTrees(NamedTuple):
     """A few trees in one list of nodes. The first `roots` nodes are their roots."""
 
     roots: int
@@ -34,7 +34,7 @@ class Trees(NamedTuple):
     shares: Array
 
 
-class RandomForest(Probabilistic):
+class RandomForest(ArrayClassifier):
     def __init__(self, trees: int = 100, smallest_leaf: int = 1, random_state: int = 0) -> None:
         self.trees, self.smallest_leaf, self.random_state = trees, smallest_leaf, random_state
 
@@ -42,22 +42,43 @@ class RandomForest(Probabilistic):
         self, values: Array, y: Array, memo: Memo | None = None, context: Context | None = None
     ) -> Self:
         memo, context = {} if memo is None else memo, context or Context()
+        values, y = _plain(values), self._encode(y)
         if "levels" not in memo:
             memo["levels"] = _levels(values)
-        self.classes_, y, self.sizes_ = np.unique(y, return_inverse=True, return_counts=True)
         rng, at_once = np.random.default_rng(self.random_state), ROWS_BETWEEN_CHECKS // len(y) + 1
-        data, self.parts_ = (_plain(values), memo["levels"], y, len(self.classes_)), []
+        self.n_features_in_, self.parts_ = values.shape[1], []
         for grown in range(0, self.trees, at_once):
             context.check()
             roots = min(at_once, self.trees - grown)
-            self.parts_.append(_grow(*data, roots, self.smallest_leaf, rng))
+            self.parts_.append(self._grow(values, memo["levels"], y, roots, rng))
         return self
 
     def predict_proba(self, values: Array) -> Array:
         values, votes = _plain(values), np.zeros((len(values), len(self.classes_)))
         for part in self.parts_:
-            _add_votes(values, *part, votes)
-        return evened(votes, self.sizes_)
+            _add_votes(values, part, votes)
+        return without_prior(votes, self.sizes_)
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each feature's share of the decrease in Gini impurity."""
+        decrease = np.sum([_gini_decrease(p, self.n_features_in_) for p in self.parts_], axis=0)
+        return np.asarray(decrease / (decrease.sum() or 1))
+
+    def _grow(
+        self, values: Array, levels: Array, y: Array, roots: int, rng: np.random.Generator
+    ) -> PackedTrees:
+        """Arrays are made here because allocating them in a kernel doubles its time to compile."""
+        (features, samples), classes = levels.shape, len(self.classes_)
+        room = 2 * samples * roots
+        feature, left = np.zeros((2, room), np.int32)
+        trees = PackedTrees(roots, feature, np.zeros(room), left, np.zeros((room, classes)))
+        used = _fill(
+            *(trees, values, levels, y, self.smallest_leaf, rng, np.arange(features)),
+            *(*np.empty((2, samples), int), np.empty((samples, 3), int)),
+            *(np.empty(LEVELS + 1, int), np.empty(samples), np.empty(classes)),
+        )
+        return PackedTrees(roots, *(column[:used].copy() for column in trees[1:]))
 
 
 def _plain(values: Array) -> Array:
@@ -76,51 +97,42 @@ def _levels(values: Array) -> Array:
     return levels
 
 
-def _grow(
-    values: Array,
-    levels: Array,
-    y: Array,
-    classes: int,
-    roots: int,
-    smallest_leaf: int,
-    rng: np.random.Generator,
-) -> Trees:
-    """The arrays are made here because allocating them in a kernel doubles its time to compile."""
-    features, samples = levels.shape
-    room = 2 * samples * roots
-    feature, left = np.zeros((2, room), np.int32)
-    nodes = feature, np.zeros(room), left, np.zeros((room, classes))
-    used = _fill(
-        *(values, levels, y, roots, smallest_leaf, max(1, int(features**0.5)), rng, *nodes),
-        *(np.arange(features), *np.empty((2, samples), int), np.empty((samples, 3), int)),
-        *(np.empty(LEVELS + 1, int), np.empty(samples), np.empty(classes)),
-    )
-    return Trees(roots, *(column[:used].copy() for column in nodes))
+def _gini_decrease(trees: PackedTrees, features: int) -> Array:
+    decrease, nodes, mass = np.zeros(features), np.arange(trees.roots), np.ones(trees.roots)
+    while (split := trees.left[nodes] > 0).any():
+        nodes, mass = nodes[split], mass[split]
+        left = trees.left[nodes]
+        # A node's shares lie between its children's, nearer to the larger child.
+        gap = trees.shares[left] - trees.shares[left + 1]
+        apart = (gap**2).sum(axis=1)
+        along = ((trees.shares[nodes] - trees.shares[left + 1]) * gap).sum(axis=1)
+        share = np.divide(along, apart, out=np.full(len(gap), 0.5), where=apart > 1e-12)
+        decrease += np.bincount(trees.feature[nodes], mass * share * (1 - share) * apart, features)
+        nodes, mass = np.append(left, left + 1), np.append(mass * share, mass * (1 - share))
+    return decrease
 
 
 @njit(nogil=True, cache=True)
 def _fill(
+    trees: PackedTrees,
     values: Array,
     levels: Array,
     y: Array,
-    roots: int,
     smallest_leaf: int,
-    tries: int,
     rng: np.random.Generator,
-    feature: Array,
-    threshold: Array,
-    left: Array,
-    shares: Array,
     candidates: Array,
     rows: Array,
     order: Array,
-    waiting: Array,
+    stack: Array,
     starts: Array,
     weights: Array,
     below: Array,
 ) -> int:
-    """Grows the trees into the four arrays of a `Trees`, and gives the number of nodes."""
+    """Grow the trees into their arrays, and give the number of nodes. The arguments after `rng`
+    are work space."""
+    roots, feature, threshold, left, shares = trees
     (features, samples), classes, used = levels.shape, len(below), roots
+    tries = max(1, int(features**0.5))
     for root in range(roots):
         for row in range(samples):
             weights[row] = 0
@@ -131,9 +143,9 @@ def _fill(
                 rows[drawn] = row
                 drawn += 1
             weights[row] += 1
-        waiting[0, 0], waiting[0, 1], waiting[0, 2], top = root, 0, drawn, 0
+        stack[0, 0], stack[0, 1], stack[0, 2], top = root, 0, drawn, 0
         while top >= 0:
-            node, start, end = waiting[top, 0], waiting[top, 1], waiting[top, 2]
+            node, start, end = stack[top, 0], stack[top, 1], stack[top, 2]
             here, totals, weight = rows[start:end], shares[node], 0.0
             for row in here:
                 totals[y[row]] += weights[row]
@@ -167,9 +179,9 @@ def _fill(
                         high = value
                 middle = low / 2 + high / 2
                 threshold[node], left[node] = middle if middle < high else low, used
-                waiting[top, 0], waiting[top, 2] = used, start + cut
+                stack[top, 0], stack[top, 2] = used, start + cut
                 top += 1
-                waiting[top, 0], waiting[top, 1], waiting[top, 2] = used + 1, start + cut, end
+                stack[top, 0], stack[top, 1], stack[top, 2] = used + 1, start + cut, end
                 used += 2
             else:
                 top -= 1
@@ -224,15 +236,8 @@ def _best_cut(
 
 
 @njit(nogil=True, cache=True)
-def _add_votes(
-    values: Array,
-    roots: int,
-    feature: Array,
-    threshold: Array,
-    left: Array,
-    shares: Array,
-    votes: Array,
-) -> None:
+def _add_votes(values: Array, trees: PackedTrees, votes: Array) -> None:
+    roots, feature, threshold, left, shares = trees
     for root in range(roots):
         for row in range(len(values)):
             node = root

@@ -5,7 +5,7 @@ class RandomForestParams(ClassifierParams):
     trees: int = param(100, "Trees", "More are steadier, and slower.", ge=1, span=Range(50, 500))
     smallest_leaf: int = param(
         1,
-        "Smallest leaf",
+        "Smallest leaf (minimum leaf size)",
         "The fewest samples that a rule may rest on.",
         ge=1,
         span=Range(1, 10),
@@ -25,7 +25,7 @@ RANDOM_FOREST = Classifier(
     version=2,
     needs=("memo", "context"),
     icon="forest",
-    synonyms=("RF", "trees", "predict"),
+    synonyms=("RF", "decision trees", "bagging", "ensemble", "predict"),
     method="A random forest of {trees} trees was fitted, and its votes were weighed against the "
     "sizes of the classes.",
     citations=(Citation("Random forests", "Breiman, L.", "Machine Learning", 2001),),

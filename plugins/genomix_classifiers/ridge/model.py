@@ -8,23 +8,23 @@ from sklearn.linear_model import Ridge as RidgeRegression
 
 from genomix_desktop.api import Array
 
-from ..base import Frame, Memo, Probabilistic, balancing_weights, unchecked
+from ..base import ArrayClassifier, Memo, Scaling, balancing_weights, unchecked
 
 
-class Ridge(Probabilistic):
+class Ridge(ArrayClassifier):
     def __init__(self, penalty: float = 1.0, standardise: bool = True) -> None:
         self.penalty, self.standardise = penalty, standardise
 
     def fit(self, values: Array, y: Array, memo: Memo | None = None) -> Self:
-        self.frame_ = Frame.of(values, self.standardise, memo)
-        placed, self.classes_ = self.frame_.training, np.unique(y)
+        self.scaling_ = Scaling.of(values, self.standardise, memo)
+        scaled, y = self.scaling_.training, self._encode(y)
         # In units of the total variance, one penalty suits ten features and ten thousand.
-        self.model_ = RidgeRegression(self.penalty * (placed.var(axis=0).sum() or 1.0))
+        self.model_ = RidgeRegression(self.penalty * (scaled.var(axis=0).sum() or 1.0))
         with unchecked():
-            self.model_.fit(placed, (y[:, None] == self.classes_) * 1.0, balancing_weights(y))
+            self.model_.fit(scaled, np.eye(len(self.classes_))[y], balancing_weights(y))
         return self
 
     def predict_proba(self, values: Array) -> Array:
-        fitted = self.frame_.place(values) @ self.model_.coef_.T + self.model_.intercept_
+        fitted = self.scaling_.transform(values) @ self.model_.coef_.T + self.model_.intercept_
         # With this factor, support near a tie is the fitted value itself.
         return np.asarray(softmax(len(self.classes_) * fitted, axis=1))

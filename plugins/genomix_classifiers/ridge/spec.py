@@ -1,12 +1,12 @@
 from genomix_desktop.api import Classifier, Range, param
 
-from ..common import ScaledParams
+from ..common import REGULARISED, ScaledParams
 
 
 class RidgeParams(ScaledParams):
     penalty: float = param(
         1.0,
-        "Penalty",
+        "Regularisation (L2 penalty)",
         "In units of the data's total variance. Higher values hold the weights back more.",
         gt=0,
         span=Range(1e-2, 1e2, log=True),
@@ -26,7 +26,7 @@ RIDGE = Classifier(
     complexity=10,
     needs=("memo",),
     icon="chart-line-variant",
-    synonyms=("least squares", "linear", "L2", "regularised", "predict"),
+    synonyms=("least squares", "linear", *REGULARISED),
     method="A ridge classifier was fitted with balanced classes, and a penalty of {penalty} times "
     "the total variance.",
 )

@@ -11,31 +11,30 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from genomix_desktop.api import Array, Context, Result, Step, Table, count, listing
 from genomix_desktop.learning import Fitted, HeldOut, Rows, class_support
 from genomix_desktop.plots import bar_chart
 
+from ..base import ArrayClassifier
 from ..c50.model import names_of
 from ..pls_da.model import PlsDa
 from ..random_forest.model import RandomForest
 from ..svm.model import Svm
-from .feature_weights import feature_weights
 
 FEATURES_DRAWN = 20
 TIERS = "SABCDE"
 
 
 @dataclass(frozen=True, eq=False)
-class _Bag:
+class _Bootstrap:
     model: Any
-    unseen: Array
+    out_of_bag: Array
     shuffled: Array
-    """The unseen rows in another order."""
+    """The out-of-bag rows in another order."""
 
 
-class Signature(ClassifierMixin, BaseEstimator):
+class Signature(ArrayClassifier):
     def __init__(
         self,
         model: str = "pls_da",
@@ -47,58 +46,57 @@ class Signature(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, values: Array, y: Array, context: Context | None = None) -> Self:
+        values, y = np.asarray(values), self._encode(y)
         rng, kept = np.random.default_rng(self.random_state), np.arange(values.shape[1])
         self.rounds_, self.confirmed_ = np.zeros(len(kept), int), False
         while True:
-            needed = self._needed(values[:, kept], y, rng, context or Context())
+            needed = self._significant(values[:, kept], y, rng, context or Context())
             self.confirmed_ = len(needed) == len(kept)
             if self.confirmed_ or not len(needed):
                 break
             kept = kept[needed]
             self.rounds_[kept] += 1
-        self.kept_, self.classes_ = kept, np.unique(y)
-        self.model_ = self._new_model(rng).fit(values[:, kept], y)
+        self.kept_, self.model_ = kept, self._new_model(rng).fit(values[:, kept], y)
         return self
 
     def predict(self, values: Array) -> Array:
-        return np.asarray(self.model_.predict(values[:, self.kept_]))
+        return np.asarray(self.classes_[self.model_.predict(np.asarray(values)[:, self.kept_])])
 
     def predict_proba(self, values: Array) -> Array:
-        return class_support(self.model_, values[:, self.kept_], len(self.classes_))
+        return class_support(self.model_, np.asarray(values)[:, self.kept_], len(self.classes_))
 
     def _new_model(self, rng: np.random.Generator) -> Any:
         if self.model == "random_forest":
             return RandomForest(random_state=int(rng.integers(2**31)))
         return PlsDa() if self.model == "pls_da" else Svm()
 
-    def _needed(self, values: Array, y: Array, rng: np.random.Generator, context: Context) -> Array:
+    def _significant(
+        self, values: Array, y: Array, rng: np.random.Generator, context: Context
+    ) -> Array:
         """One round: the features above the longest tail that can be shuffled, best first."""
         members, bags = [np.flatnonzero(y == code) for code in np.unique(y)], []
+        doing = f"testing {count(values.shape[1], 'feature')}"
         for number in range(self.bootstraps):
-            context.progress(
-                number, self.bootstraps, f"testing {count(values.shape[1], 'feature')}"
-            )
+            context.progress(number, self.bootstraps, doing)
             drawn = np.concatenate([rng.choice(rows, len(rows)) for rows in members])
-            unseen = np.setdiff1d(np.arange(len(y)), drawn)
+            out_of_bag = np.setdiff1d(np.arange(len(y)), drawn)
             model = self._new_model(rng).fit(values[drawn], y[drawn])
-            bags.append(_Bag(model, unseen, rng.permutation(unseen)))
-        ranks = np.array(
-            [rankdata(-feature_weights(bag.model, values.shape[1])) for bag in bags], np.float32
-        )
+            bags.append(_Bootstrap(model, out_of_bag, rng.permutation(out_of_bag)))
+        ranks = np.array([rankdata(-bag.model.feature_importances_) for bag in bags], np.float32)
         order = np.lexsort((ranks.mean(axis=0), np.median(ranks, axis=0)))
-        bags = [bag for bag in bags if len(bag.unseen) > 1]
+        bags = [bag for bag in bags if len(bag.out_of_bag) > 1]
 
-        def right(bag: _Bag, tail: Array) -> int:
+        def correct(bag: _Bootstrap, tail: Array) -> int:
             context.check()
-            mixed = np.where(tail, values[bag.shuffled], values[bag.unseen])
-            return int((bag.model.predict(mixed) == y[bag.unseen]).sum())
+            mixed = np.where(tail, values[bag.shuffled], values[bag.out_of_bag])
+            return int((bag.model.predict(mixed) == y[bag.out_of_bag]).sum())
 
         place = np.argsort(order)
-        intact = np.array([right(bag, place < 0) for bag in bags])
+        intact = np.array([correct(bag, place < 0) for bag in bags])
         low, high = 0, len(order) if bags else 0
         while low < high:
             middle = (low + high) // 2
-            as_good = np.array([right(bag, place >= middle) for bag in bags]) >= intact
+            as_good = np.array([correct(bag, place >= middle) for bag in bags]) >= intact
             low, high = (middle + 1, high) if as_good.mean() < self.significance else (low, middle)
         return order[:low]
 
@@ -107,14 +105,15 @@ def describe(fitted: Fitted, result: Result) -> Result:
     found, data = fitted.estimator, fitted.input
     survivors = np.flatnonzero(found.rounds_ >= min(1, found.rounds_.max()))
     survivors = survivors[np.argsort(-found.rounds_[survivors], kind="stable")]
-    behind = found.rounds_.max() - found.rounds_[survivors] + (not found.confirmed_)
+    # Tier S is only for features that a last round confirmed.
+    behind = found.rounds_.max() - found.rounds_[survivors] + (0 if found.confirmed_ else 1)
     table = {
         "feature": data.features.index[survivors],
         "name": names_of(data, survivors),
         "tier": np.array(list(TIERS))[np.minimum(behind, len(TIERS) - 1)],
         "used": np.isin(survivors, found.kept_),
     }
-    importance = feature_weights(found.model_, len(found.kept_))
+    importance = found.model_.feature_importances_
     best = np.argsort(-importance, kind="stable")[:FEATURES_DRAWN]
     names, size = list(names_of(data, found.kept_[best])), count(len(found.kept_), "feature")
     if found.confirmed_:
@@ -126,7 +125,7 @@ def describe(fitted: Fitted, result: Result) -> Result:
         finding=f"{finding} {result.finding}",
         tone="neutral" if found.confirmed_ else "doubt",
         summary=size,
-        figures={**result.figures, "signature": len(found.kept_) * found.confirmed_},
+        figures={**result.figures, "signature": len(found.kept_) if found.confirmed_ else 0},
         plots=(bar_chart("The features used", names, importance[best], "importance"),),
         tables={"signature": Table.of(table)},
     )
@@ -139,9 +138,9 @@ def note(fitted: Fitted, rows: Rows) -> pd.Series:
     return pd.Series(names_of(data, kept), data.features.index[kept])
 
 
-def report(step: Step, tested: HeldOut, notes: Sequence[pd.Series]) -> Result:
-    uses = pd.concat(notes).groupby(level=0, sort=False).agg(["first", "size"])
+def report(step: Step, held_out: HeldOut, folds: Sequence[pd.Series]) -> Result:
+    uses = pd.concat(folds).groupby(level=0, sort=False).agg(["first", "size"])
     uses = uses.sort_values("size", ascending=False, kind="stable")
     table = {"feature": uses.index, "name": uses["first"], "folds": uses["size"]}
-    size = float(np.median([len(signature) for signature in notes]))
+    size = float(np.median([len(signature) for signature in folds]))
     return Result(figures={"signature_size": size}, tables={"signature": Table.of(table)})

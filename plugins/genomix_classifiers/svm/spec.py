@@ -2,7 +2,7 @@ from typing import Literal
 
 from genomix_desktop.api import Choice, Classifier, Range, param
 
-from ..common import ScaledParams
+from ..common import REGULARISED, ScaledParams
 
 
 class SvmParams(ScaledParams):
@@ -14,7 +14,7 @@ class SvmParams(ScaledParams):
     )
     c: float = param(
         1.0,
-        "Flexibility (C)",
+        "Inverse regularisation (C)",
         "Lower values tolerate more training errors, which guards against overfitting.",
         gt=0,
         span=Range(1e-3, 1e2, log=True),
@@ -22,9 +22,9 @@ class SvmParams(ScaledParams):
     )
     width: float = param(
         1.0,
-        "Width",
+        "Kernel width (length scale)",
         "How far a sample's influence reaches, in units of the data's own spread. "
-        "Narrower lets the boundary curve more.",
+        "Narrower means a larger gamma, and lets the boundary curve more.",
         ge=1e-3,
         le=1e3,
         span=Range(0.3, 10, log=True),
@@ -46,7 +46,7 @@ SVM = Classifier(
     complexity=30,
     needs=("memo",),
     icon="vector-line",
-    synonyms=("support vector machine", "SVC", "predict"),
+    synonyms=("support vector machine", "SVC", "RBF kernel", *REGULARISED),
     departures="Probabilities come from a sigmoid of the margins whose one slope is fitted on the "
     "training samples, not from further folds.",
     method="A support vector machine was fitted ({kernel} kernel, C = {c}, balanced classes).",

@@ -8,9 +8,14 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from genomix_classifiers.c50.model import C50
-from genomix_classifiers.genome_forest.chromosomes import partition
+from genomix_classifiers.genome_forest.chromosomes import group_features
 from genomix_classifiers.genome_forest.nearby import nearby_genes
-from genomix_classifiers.genome_forest.voting import RANKINGS, WEIGHINGS, Ballot, plurality
+from genomix_classifiers.genome_forest.voting import (
+    RANKINGS,
+    WEIGHINGS,
+    HeldOutVotes,
+    winning_class,
+)
 from genomix_desktop.api import Dataset, UserError
 from genomix_desktop.learning.replay import Training
 from genomix_desktop.testing import sample_data
@@ -42,28 +47,28 @@ def test_all_1288_combinations_follow_the_papers_formulas():
     rng = np.random.default_rng(0)
     y = (np.arange(38) < 16).astype(int)
     votes = np.where(rng.random((23, 38)) < rng.uniform(0.5, 0.8, (23, 1)), y, 1 - y)
-    ballot = Ballot(votes, y, 2, 1)
-    scores = ballot.judge(RANKINGS, WEIGHINGS, "accuracy")
+    held_out = HeldOutVotes(votes, y, 2, 1)
+    scores = held_out.rule_scores(RANKINGS, WEIGHINGS, "accuracy")
     assert scores.size == 1288
-    merits = {name: np.array([peer(y, tree) for tree in votes]) for name, peer in PEERS.items()}
-    merits["voting"] = np.ones(23)
+    measured = {name: np.array([peer(y, tree) for tree in votes]) for name, peer in PEERS.items()}
+    measured["voting"] = np.ones(23)
     for (ranking, weighing, last), score in np.ndenumerate(scores):
-        order = ballot.order(RANKINGS[ranking])
-        assert (np.diff(merits[RANKINGS[ranking]][order]) < 1e-9).all()
+        order = held_out.order(RANKINGS[ranking])
+        assert (np.diff(measured[RANKINGS[ranking]][order]) < 1e-9).all()
         best = order[: last + 1]
-        weights = np.maximum(merits[WEIGHINGS[weighing]][best], 1e-6)
+        weights = np.maximum(measured[WEIGHINGS[weighing]][best], 1e-6)
         positive = weights @ votes[best] >= weights @ (1 - votes[best]) - 1e-10
         assert score == pytest.approx((positive == y).mean())
 
 
 def test_a_tie_goes_to_the_positive_class_if_it_is_tied():
     support = np.array([[0.1 + 0.2, 0.3, 0], [0.5, 0, 0.5], [0.6, 0.4, 0]])
-    assert list(plurality(support, favoured=1)) == [1, 0, 0]
+    assert list(winning_class(support, favoured=1)) == [1, 0, 0]
 
 
 def test_ranking_votes_are_those_of_trees_that_never_saw_the_sample():
     data = on_chromosomes(noise(samples=12, features=20), 2)
-    votes = fitted(node("genome_forest", data=data)).grove.ballot.votes
+    votes = fitted(node("genome_forest", data=data)).grown.held_out.votes
     for (tree, row), vote in np.ndenumerate(votes):
         values, others = data.values[:, tree::2], np.arange(12) != row
         assert C50().fit(values[others], data.y[others]).predict(values[[row]]) == [vote]
@@ -74,8 +79,8 @@ def test_ranking_votes_refit_a_step_that_chose_features_by_label():
     for seed in range(4):
         data = on_chromosomes(noise(seed, 30, 3000), 3)
         chosen = node("select_features", {"by": "f_test", "keep": 9}, data=data)
-        ballot = fitted(node("genome_forest", data=chosen)).grove.ballot
-        right.append((ballot.votes == ballot.y).mean())
+        held_out = fitted(node("genome_forest", data=chosen)).grown.held_out
+        right.append((held_out.votes == held_out.y).mean())
     # With the features chosen once on all samples, about 0.7 of the votes are right.
     assert np.mean(right) < 0.6
 
@@ -146,10 +151,10 @@ def test_y_mitochondrial_and_unplaced_features_are_left_out_in_any_organism():
     kept = ["2", "2L", "10", "X", "XVI", "Z", "NC_000001.11", "LG4"]
     gone = ["Y", "chrY", "MT", "Mito", None, "Un_gl000220", "KI270728.1", "CHR_HSCHR6_MHC_COX_CTG1"]
     features = pd.DataFrame({"chromosome": kept + gone})
-    found = partition(features, "chromosome", False)
+    found = group_features(features, "chromosome", False)
     assert sorted(found.columns) == sorted(kept)
     assert found.left_out == {"on Y": 2, "mitochondrial": 2, "unplaced": 4}
-    assert len(partition(features, "chromosome", True).columns["unplaced"]) == 4
+    assert len(group_features(features, "chromosome", True).columns["unplaced"]) == 4
 
 
 @given(st.integers(0, 999), st.integers(3, 9), st.integers(1, 3), st.integers(2, 3))

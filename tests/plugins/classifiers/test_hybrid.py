@@ -1,12 +1,6 @@
 import numpy as np
 import pytest
-from pytest import approx
-from sklearn.ensemble import VotingClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import scale
 
-from genomix_classifiers.logistic.model import Logistic
 from genomix_desktop.api import Dataset, UserError
 from genomix_desktop.testing import origin
 from tests.simulated_classes import fitted, opposite_rules, shifted
@@ -16,18 +10,6 @@ from tests.support import node, result_of
 def hybrid_of(data, params=None, member="logistic", **wires):
     data = origin(data)
     return node("hybrid", params, data=data, members=[node(member, data=data, **wires)])
-
-
-@pytest.mark.parametrize("voting", ["soft", "hard"])
-def test_a_vote_is_scikit_learns(voting):
-    data = shifted(80, gap=1)
-    source = origin(data)
-    members = [node("knn", {"neighbours": k}, data=source) for k in (3, 7)]
-    vote = node("vote", {"voting": voting}, members=[*members, node("logistic", data=source)])
-    peers = [("a", KNeighborsClassifier(3)), ("b", KNeighborsClassifier(7))]
-    peer = VotingClassifier([*peers, ("c", LogisticRegression())], voting=voting)
-    expected = peer.fit(scale(data.values), data.y).predict(scale(data.values))
-    assert fitted(vote).predict(np.arange(80)).tolist() == expected.tolist()
 
 
 def test_subgroups_with_opposite_rules_gain_a_tenth():
@@ -85,30 +67,3 @@ def test_sequences_on_the_routing_input_are_refused():
     member = node("logistic", data=node("kmers", data=data))
     with pytest.raises(UserError, match="Hybrid needs numbers"):
         result_of(node("hybrid", data=data, members=[member]))
-
-
-def test_each_combination_scores_as_the_vote_or_hybrid_of_those_members():
-    data = origin(opposite_rules(samples=150))
-    members = [node(type, data=data) for type in ("svm", "logistic", "knn")]
-    rivals = [
-        node("combinations", {"most_subgroups": 2}, data=data, members=members),
-        node("vote", members=members[1:]),
-        node("hybrid", {"subgroups": 2}, data=data, members=members[1:]),
-    ]
-    result = result_of(node("evaluate", {"folds": 3}, models=rivals))
-    table, figures = result.tables["combinations"], result.figures
-    row = table["combination"].tolist().index("LR+KNN")
-    assert table["balanced accuracy, plain"][row] == approx(figures["vote.balanced_accuracy"])
-    assert table["balanced accuracy, hybrid"][row] == approx(figures["hybrid.balanced_accuracy"])
-    assert len(result.tables["plain_against_hybrid"]) == 7
-
-
-def test_five_members_make_31_combinations_from_one_fit_each(monkeypatch):
-    fits, fit = [], Logistic.fit
-    monkeypatch.setattr(Logistic, "fit", lambda *args, **more: fits.append(1) or fit(*args, **more))
-    data = origin(shifted(30))
-    members = [node(t, data=data) for t in ("svm", "random_forest", "logistic", "knn", "mlp")]
-    every = node("combinations", {"hybrid": False}, data=data, members=members)
-    table = result_of(node("evaluate", {"folds": 2}, models=[every])).tables["combinations"]
-    assert np.bincount(table["members"]).tolist() == [0, 5, 10, 10, 5, 1]
-    assert len(fits) == 2 * (1 + 3)  # In each fold: once, and in three inner folds.

@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import numpy as np
+from pytest import approx
+
+from genomix_classifiers.logistic.model import Logistic
+from genomix_desktop.testing import origin
+from tests.simulated_classes import opposite_rules, shifted
+from tests.support import node, result_of
+
+
+def test_each_combination_scores_as_the_vote_or_hybrid_of_those_members():
+    data = origin(opposite_rules(samples=150))
+    members = [node(type, data=data) for type in ("svm", "logistic", "knn")]
+    rivals = [
+        node("combinations", {"most_subgroups": 2}, data=data, members=members),
+        node("vote", members=members[1:]),
+        node("hybrid", {"subgroups": 2}, data=data, members=members[1:]),
+    ]
+    result = result_of(node("evaluate", {"folds": 3}, models=rivals))
+    table, figures = result.tables["combinations"], result.figures
+    row = table["combination"].tolist().index("LR+KNN")
+    assert table["balanced accuracy, plain"][row] == approx(figures["vote.balanced_accuracy"])
+    assert table["balanced accuracy, hybrid"][row] == approx(figures["hybrid.balanced_accuracy"])
+    assert len(result.tables["plain_against_hybrid"]) == 7
+
+
+def test_five_members_make_31_combinations_from_one_fit_each(monkeypatch):
+    fits, fit = [], Logistic.fit
+    monkeypatch.setattr(Logistic, "fit", lambda *args, **more: fits.append(1) or fit(*args, **more))
+    data = origin(shifted(30))
+    members = [node(t, data=data) for t in ("svm", "random_forest", "logistic", "knn", "mlp")]
+    every = node("combinations", {"hybrid": False}, data=data, members=members)
+    table = result_of(node("evaluate", {"folds": 2}, models=[every])).tables["combinations"]
+    assert np.bincount(table["members"]).tolist() == [0, 5, 10, 10, 5, 1]
+    assert len(fits) == 2 * (1 + 3)  # In each fold: once, and in three inner folds.
+
+
+def test_members_go_by_their_own_names_and_equal_ones_are_told_apart():
+    data = origin(shifted(30))
+    members = [node("logistic", {"c": c}, id=id, data=data) for id, c in (("a", 1), ("b", 2))]
+    members += [node("knn", data=data), replace(node("random_forest", data=data), name="Mine")]
+    every = node("combinations", {"hybrid": False}, data=data, members=members)
+    table = result_of(node("evaluate", {"folds": 2}, models=[every])).tables["combinations"]
+    assert table["combination"][-1] == "LR (a)+LR (b)+KNN+Mine"
