@@ -1,4 +1,4 @@
-"""`python docs/generate.py [nodes|screens]` remakes the node reference and the screenshots."""
+"""`python docs/generate.py [nodes|api|screens]` remakes the references and the screenshots."""
 
 import os
 import sys
@@ -14,6 +14,12 @@ def nodes():
     from genomix_desktop.export.reference import reference_page
 
     (DOCS / "nodes.md").write_text(reference_page(discover().nodes.values()), encoding="utf-8")
+
+
+def api():
+    from docs.api_reference import page
+
+    (DOCS / "api.md").write_text(page(), encoding="utf-8")
 
 
 def screens():
@@ -67,5 +73,5 @@ def screens():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["nodes", "screens"]:
-        {"nodes": nodes, "screens": screens}[part]()
+    for part in sys.argv[1:] or ["nodes", "api", "screens"]:
+        {"nodes": nodes, "api": api, "screens": screens}[part]()

@@ -191,16 +191,20 @@ class Dataset:
         if len(rows) == len(self) and np.array_equal(rows, np.arange(len(self))):
             return self
         part = replace(self, values=self.values[rows], samples=self.samples.take(rows))
-        part.__dict__.update(classes=self.classes, y=self.y[rows])
-        return part
+        return part.coded_as(self.classes, self.y[rows])
+
+    def coded_as(self, classes: tuple[str, ...], y: Array) -> Dataset:
+        """For a data set that was just made: take these classes and codes, and work none out."""
+        object.__setattr__(self, "classes", classes)
+        object.__setattr__(self, "y", y)
+        return self
 
     def with_values(
         self, values: Array, features: pd.DataFrame, kind: Kind, recipe: Step | None = None
     ) -> Dataset:
         """The same samples, measured another way."""
         changed = replace(self, values=values, features=features, kind=kind, recipe=recipe)
-        changed.__dict__.update(classes=self.classes, y=self.y)
-        return changed
+        return changed.coded_as(self.classes, self.y)
 
     def need_outcome(self, who: str, kinds: Sequence[OutcomeKind]) -> Outcome:
         outcome = self.outcome

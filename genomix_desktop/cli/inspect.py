@@ -45,5 +45,6 @@ def _lines(facts: dict[str, Any]) -> list[str]:
     if classes := facts.get("classes"):
         lines.append(f"Classes: {listing((f'{c} ({n:,})' for c, n in classes.items()), 10)}")
     for made in facts["decisions"]:
-        lines.append(f"{made['what']}: {made['answer']}" + f" ({made['why']})" * bool(made["why"]))
+        why = f" ({made['why']})" if made["why"] else ""
+        lines.append(f"{made['what']}: {made['answer']}{why}")
     return lines + [f"Note: {note}" for note in facts["notes"]]

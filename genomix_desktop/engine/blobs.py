@@ -1,7 +1,7 @@
 """Pickling a task for a computer that cannot read this one's result store.
 
-What is large leaves the pickle and becomes a parcel: a few files, named by what they hold. A worker
-keeps its parcels on disk, so each reaches it once, however many tasks and maps refer to it.
+What is large leaves the pickle and becomes a blob: a few files, named by what they hold. A worker
+keeps its blobs on disk, so each reaches it once, however many tasks and maps refer to it.
 """
 
 import hashlib
@@ -46,7 +46,7 @@ def pack(value: object) -> Packed:
 
 
 def unpack(pickled: bytes, folder: Path) -> Any:
-    """`folder` holds a folder for each parcel."""
+    """`folder` holds a folder for each blob."""
     return _Unpacker(pickled, folder).load()
 
 

@@ -1,7 +1,7 @@
 """Spreading a job's tasks over a Dask cluster. `dask_worker.py` is the other end.
 
-Tasks go out in batches, without their data. A worker that lacks some says so, and gets the batch
-again with the parcels attached; so a worker may join, or replace a dead one, at any time. As with
+Tasks go out in chunks, without their data. A worker that lacks some says so, and gets the chunk
+again with the blobs attached; so a worker may join, or replace a dead one, at any time. As with
 local helpers, a task that fails is handed back, and fails where it is seen.
 """
 
@@ -86,7 +86,7 @@ class DaskExecutor:
                 future.release()
 
     def end_job(self) -> None:
-        """Free the cluster's memory. The workers keep their parcels on disk, for the next job."""
+        """Free the cluster's memory. The workers keep their blobs on disk, for the next job."""
         self._sent.clear()
         self._paces.clear()
 
@@ -103,7 +103,7 @@ class DaskExecutor:
                     f"Could not read {error.filename}, to send it to the cluster: "
                     f"{error.strerror}. Run again."
                 ) from error
-            self._sent[name] = self.client.submit(dict, files, key=f"parcel-{uuid.uuid4().hex}")
+            self._sent[name] = self.client.submit(dict, files, key=f"blob-{uuid.uuid4().hex}")
         return self._sent[name]
 
     def _connect(self, address: str) -> None:
@@ -172,7 +172,7 @@ class _Part:
 
     indexes: tuple[int, ...]
     asked: Answer | None = None
-    """The answer of a worker that lacked parcels for them."""
+    """The answer of a worker that lacked blobs for them."""
     tries: int = 0
 
 
@@ -195,7 +195,7 @@ class _Spread:
         self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def send(self, threads: int) -> None:
-        """Keep a batch waiting for each thread, but no more: their size follows the pace."""
+        """Keep a chunk waiting for each thread, but no more: their size follows the pace."""
         while self._again:
             self._submit(self._again.popleft())
         while len(self.out) < 2 * threads and (left := len(self.items) - self._next):
@@ -258,7 +258,7 @@ class _Spread:
             self.done.update(zip(part.indexes, answer.outcomes, strict=True))
             self.pace = answer.seconds
         else:
-            # Should the batch land on yet another worker, that one must not have to ask again.
+            # Should the chunk land on yet another worker, that one must not have to ask again.
             lacks = {*answer.lacks, *(part.asked.lacks if part.asked else ())}
             self._retry(replace(part, asked=replace(answer, lacks=tuple(lacks))))
 

@@ -1,4 +1,4 @@
-"""The cluster's end of `dask_executor.py`: what a Dask worker does with a batch of tasks.
+"""The cluster's end of `dask_executor.py`: what a Dask worker does with a chunk of tasks.
 
 Each of the worker's threads hands its tasks to one of our own worker processes. They so run exactly
 as on the desktop (one numerical thread, one context, one cache), and can be stopped, which Dask
@@ -45,7 +45,7 @@ class Answer:
     seconds: float = 0.0
     """What the last task took. The first may have waited for imports."""
     lacks: tuple[str, ...] = ()
-    """Parcels without which the worker cannot begin."""
+    """Blobs without which the worker cannot begin."""
     problem: str = ""
     """Why this worker cannot do such tasks at all."""
 
@@ -109,7 +109,7 @@ def _other_version(chunk: Chunk) -> str:
 
 
 def _unload(store: Store, blobs: Mapping[str, Blob], needed: frozenset[str]) -> tuple[str, ...]:
-    """Keep the parcels that came, and name those that are still lacking."""
+    """Keep the blobs that came, and name those that are still lacking."""
     with _unloading:
         for name, files in blobs.items():
             if not store[name].folder.exists():

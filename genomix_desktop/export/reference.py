@@ -33,10 +33,10 @@ def node_help(spec: Node) -> str:
             facts.append(f"Can be searched: {_plain(span)}.")
         head = f"- **{_plain(spec.params.title_of(name))}** (`{name}`)."
         settings.append(" ".join([head, _plain(field.description or ""), *facts]))
-    parts += ["\n".join(settings)] * bool(settings)
-    parts += [f"**Where it departs from its paper.** {_plain(spec.departures)}"] * bool(
-        spec.departures
-    )
+    if settings:
+        parts.append("\n".join(settings))
+    if spec.departures:
+        parts.append(f"**Where it departs from its paper.** {_plain(spec.departures)}")
     parts += [f"Cite: {_plain(reference_text(citation))}" for citation in spec.citations]
     return "\n\n".join(parts)
 

@@ -91,7 +91,7 @@ def drawing_ahead(session: Session) -> Iterator[None]:
 
 
 def write_report(report: Report, path: Path) -> None:
-    """As an errand, it draws its figures side by side."""
+    """In a worker, it draws its figures side by side."""
     import jinja2
 
     from ..engine.job_context import this_process

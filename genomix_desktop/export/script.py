@@ -53,7 +53,7 @@ def script_text(pipeline: Pipeline, registry: Registry) -> str:
             raise UserError(f"The plugin that provides “{node.type}” is not installed.")
         params, ranges = _changes(node, registry.nodes[node.type])
         used |= {type(span).__name__ for span in ranges.values()}
-        arguments = [repr(id), repr(node.type), *[repr(params)] * bool(params)]
+        arguments = [repr(id), repr(node.type), *([repr(params)] if params else [])]
         if ranges:
             arguments.append(
                 f"ranges={{{', '.join(f'{n!r}: {_span(s)}' for n, s in ranges.items())}}}"
@@ -97,4 +97,4 @@ def _span(span: Span) -> str:
     if isinstance(span, Choice):
         return f"Choice({span.options!r})"
     low, high = (int(end) if end.is_integer() else end for end in (span.low, span.high))
-    return f"Range({low!r}, {high!r}{', log=True' * span.log})"
+    return f"Range({low!r}, {high!r}{', log=True' if span.log else ''})"

@@ -1,12 +1,9 @@
 """Every command of the window, with its menu and shortcut."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -17,11 +14,10 @@ from ..engine.pipeline import Pipeline
 from . import dialogs
 from .canvas.node_item import OUTPUT
 from .widgets import ask, enter_typing, literal, popup_menu, with_native_keys
-
-if TYPE_CHECKING:
-    from .window import MainWindow
+from .workbench import Workbench
 
 Key = QKeySequence.StandardKey
+MENUS = ("&File", "&Edit", "&View", "&Run", "&Plugins", "&Help")
 KEYS = """On the canvas
 Arrows: select the next node (with Shift, add it)
 Alt+arrows: move the selection
@@ -39,13 +35,13 @@ F6 moves between the panels. The menus show the other shortcuts."""
 
 
 class Menus:
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: Workbench) -> None:
         self._window, self._document = window, window.document
         self.actions: dict[str, QAction] = {}
         self.exports = QMenu("&Export", window)
         fillers = (self._file, self._edit, self._view, self._run, self._plugins, self._help)
-        for fill, menu in zip(fillers, window.headings, strict=True):
-            fill(menu)
+        for fill, title in zip(fillers, MENUS, strict=True):
+            fill(window.menuBar().addMenu(title))
         for signal in (
             self._document.progressed,
             self._document.selected,

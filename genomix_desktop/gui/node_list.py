@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from ..api import Node
@@ -32,7 +32,10 @@ def matching(specs: Iterable[Node], query: str) -> list[Node]:
     def rank(spec: Node) -> int | None:
         whole, title = squeezed(query), squeezed(spec.title)
         synonyms = [*map(squeezed, spec.synonyms)]
-        settings = (f"{f.title} {f.description}" for f in spec.params.model_fields.values())
+        settings = (
+            f"{f.title} {f.description} {get_args(f.annotation)}"
+            for f in spec.params.model_fields.values()
+        )
         described = spelled(" ".join([spec.title, *spec.synonyms, spec.category, spec.help]))
         tests = (
             title == whole,
@@ -97,7 +100,12 @@ class NodeList(QFrame):
         self.field.returnPressed.connect(lambda: self._choose(self.list.currentItem()))
         self.list.itemActivated.connect(self._choose)
         self.list.currentItemChanged.connect(self._highlight)
-        self._fill("")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Drawing the icons waits until they are seen, so that it adds nothing to the launch."""
+        super().showEvent(event)
+        if not self.list.count():
+            self._fill(self.field.text())
 
     def item(self, type: str) -> QListWidgetItem:
         items = (self.list.item(row) for row in range(self.list.count()))

@@ -48,7 +48,10 @@ def read_series(source: Source) -> GeoSeries:
             # A line of characteristics can hold another one for each sample.
             key, colon, value = cell.partition(":")
             if name.startswith("characteristics") and colon:
-                key, value = key.strip() + " (channel 2)" * name.endswith("2"), value.strip()
+                key, value = (
+                    key.strip() + (" (channel 2)" if name.endswith("2") else ""),
+                    value.strip(),
+                )
             elif name.startswith("characteristics") or name in _KEPT:
                 key, value = name.removesuffix("_ch1"), cell
             else:

@@ -50,7 +50,7 @@ def without_hidden_labels(part: Part, layout: Layout, reading: Reading) -> Part:
     reading.decide(part.name, "Not measurements either", moved, why, "roles")
     reading.note(
         f"Taken as facts about the samples of {part.name}, and not as measurements: {moved}."
-        + " Column roles can change that." * layout.samples_in_rows
+        + (" Column roles can change that." if layout.samples_in_rows else "")
     )
     return moved_to_samples(part, found)
 

@@ -86,7 +86,7 @@ def _group(samples: pd.DataFrame, file: str, reading: Reading) -> str | None:
         reading.decide("", "Keep together", group or NONE, "as you set", "group")
         return group
     named = [name for name in samples.columns if meaning(name) == "patient"]
-    for name in named + ["FID"] * ("FID" in samples):
+    for name in [*named, *samples.columns.intersection(["FID"])]:
         present = samples[name].dropna()
         # PLINK's family id often holds a population instead.
         fewest = max(3, len(present) / 6) if name == "FID" else 2

@@ -231,7 +231,7 @@ def _join(part: Part, fit: _Fit, reading: Reading) -> Part:
     added = table.reindex(fit.partners).set_axis(ours.index)
     if meaning(fit.key) == "patient" and fit.via:
         added[fit.key] = pd.array(np.array(fit.partners, dtype=object), dtype="str")
-    how = f"by “{fit.key}”" + f", against {fit.via}" * bool(fit.via)
+    how = f"by “{fit.key}”" + (f", against {fit.via}" if fit.via else "")
     reading.decide(sheet.name, "Sample sheet", f"{fit.size:,} of {len(ours):,} samples found", how)
     if fit.ways:
         reading.note(f"Some ids match those in {sheet.name} only {listing(sorted(fit.ways))}.")

@@ -59,7 +59,7 @@ def choose_simplest(credits: Sequence[Array], training: Training, strict: bool =
     """The first candidate that trails the best by no more than luck explains.
 
     Give them simplest first. The best of m equal candidates leads by about √(2 ln m) standard
-    errors; the error is that of the paired difference, a family counting once. A `strict`
+    errors; the error is that of the paired difference, a group counting once. A `strict`
     choice, which users will read as a discovery, always asks for the most.
     """
     _, group = np.unique(training.groups[training.labelled], return_inverse=True)

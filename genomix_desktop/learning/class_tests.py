@@ -12,7 +12,7 @@ from .held_out import HeldOut
 def mcnemar(first: Array, second: Array, groups: Array) -> tuple[int, int, float]:
     """McNemar's exact test: how often each was right more than the other, and the p-value.
 
-    Relatives, and repeats of one sample, are no fresh evidence: a family counts once, for the
+    Related samples, and repeats of one sample, are no fresh evidence: a group counts once, for the
     classifier that got more of it right.
     """
     lead = np.bincount(groups, first.astype(int) - second)

@@ -158,7 +158,7 @@ def with_agreement(
 ) -> Result:
     """Add how the clusters follow the labels. Held out, `clusters` holds class codes.
 
-    families: related samples share a number here, and are not shuffled apart.
+    groups: related samples share a number here, and are not shuffled apart.
     reruns: the NMI of the same procedure on shuffled labels, if it was run on any.
     """
     known = table.y != UNLABELLED

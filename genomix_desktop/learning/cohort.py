@@ -162,8 +162,7 @@ def _join_columns(one: Dataset, other: Dataset) -> Dataset:
         fits = joined.samples[group].equals(theirs)
         joined = replace(joined, group=group) if fits else keep_together(joined, [*ours, theirs])
     # The rows may be a fold that lacks a class, which must not shift the others' codes.
-    joined.__dict__.update(classes=first.classes, y=first.y)
-    return joined
+    return joined.coded_as(first.classes, first.y)
 
 
 def distinct_ids(indexes: Sequence[pd.Index]) -> pd.Index:

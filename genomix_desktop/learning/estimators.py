@@ -55,7 +55,9 @@ class Repeats(NamedTuple):
 
     @classmethod
     def of(cls, rows: Array) -> "Repeats":
-        _, first, which, times = np.unique(rows, True, True, True)
+        _, first, which, times = np.unique(
+            rows, return_index=True, return_inverse=True, return_counts=True
+        )
         if len(first) == len(rows):
             return NO_REPEATS
         order = np.argsort(first)

@@ -18,7 +18,7 @@ class Fold(NamedTuple):
 def assign_folds(
     y: Array, groups: Array, folds: int, rng: np.random.Generator, room: Array | float = 1.0
 ) -> Array:
-    """A fold number for each sample. Each family of relatives, largest first, goes to the fold
+    """A fold number for each sample. Each group, largest first, goes to the fold
     that has least of its classes; on a tie, to the smallest. `room` makes the folds unequal."""
     _, group = np.unique(groups, return_inverse=True)
     _, classes = np.unique(y, return_inverse=True)
@@ -42,7 +42,7 @@ def assign_folds(
 def make_folds(
     training: TrainingRows, folds: int, rows: Array | None = None, repeat: int = 0
 ) -> list[Fold]:
-    """Split the training rows (or `rows` among them); fewer folds if there are too few families."""
+    """Split the training rows (or `rows` among them); fewer folds if there are too few groups."""
     rows = training.rows if rows is None else rows
     numbers = _numbers(training, rows, folds, repeat)
     return [Fold(rows[numbers != fold], rows[numbers == fold]) for fold in np.unique(numbers)]
@@ -75,7 +75,7 @@ def _numbers(
 
 
 def groups_by_class(y: Array, groups: Array, classes: int) -> Array:
-    """How many unrelated samples each class has: a family counts once."""
+    """How many unrelated samples each class has: a group counts once."""
     return np.bincount(np.unique(np.stack([y, groups]), axis=1)[0], minlength=classes)
 
 

@@ -17,7 +17,7 @@ _FEW_COLUMNS, _MOST_COLUMNS = 3, 20_000
 
 
 def sample_groups(cohort: Cohort) -> Array:
-    """One number for each sample; relatives, and relatives of relatives, get the same."""
+    """One number for each sample; related samples, and theirs in turn, get the same."""
     table = cohort.table
     origins = [cohort.line_up(origin.data()) for origin in cohort.origins]
     patients = [table.samples[table.group].factorize()[0]] if table.group else []
@@ -28,7 +28,7 @@ def sample_groups(cohort: Cohort) -> Array:
 def telling_sets(origins: Sequence[Dataset]) -> list[list[int]]:
     """The sets of origins in which equal rows mean one sample: each alone, or else all together.
 
-    Rows of a narrow or discrete table are equal by chance, and that makes them no family: a
+    Rows of a narrow or discrete table are equal by chance, and that makes them no group: a
     thousand samples of two yes-or-no features would count as four.
     """
     alone = [[i] for i, data in enumerate(origins) if _ties_are_rare([data])]

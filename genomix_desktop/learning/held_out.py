@@ -40,7 +40,7 @@ class HeldOut:
     table: Dataset
     """The samples that the folds' test rows point into."""
     groups: Array
-    """For each row of `table`, a number that it shares with its relatives."""
+    """For each row of `table`, a number that it shares with its group."""
     folds: Sequence[Fold]
 
     @cached_property
@@ -102,7 +102,7 @@ def count_values(everyone: Training) -> int:
 def cross_validate(
     chains: Sequence[Step], everyone: Training, folds: Sequence[Fold], new: NewSamples | None = None
 ) -> Iterator[list[FoldPrediction]]:
-    """For each fold in turn, every chain's guess at its test rows, or else at the new samples."""
+    """For each fold in turn, every chain's prediction for its test rows or the new samples."""
     refuse_if_label_was_seen(everyone.cohort.table)
     context, indices = everyone.context, range(len(chains))
     # A vote shares its members' fits with its rivals, if they run in the same process.

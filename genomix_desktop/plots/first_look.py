@@ -36,7 +36,7 @@ def overview(data: Dataset) -> Result:
     columns |= {str(n): np.asarray(c) for n, c in data.samples.items() if n not in columns}
     measure: tuple[str, Array] | None
     if data.kind in SEQUENCES:
-        sentences = [f"{len(data):,} {KIND_NAMES[data.kind]}".removesuffix("s" * (len(data) == 1))]
+        sentences = [count(len(data), KIND_NAMES[data.kind].removesuffix("s"))]
         measure = "length", np.array([len(sequence) for sequence in data.values[:, 0]])
     else:
         sizes = f"{count(len(data), 'sample')} and {count(len(data.features), 'feature')}"

@@ -97,7 +97,7 @@ def _ratio(top: Array, bottom: Array, otherwise: float) -> Array:
 def shuffle_labels(y: Array, groups: Array, rng: np.random.Generator) -> Array:
     """Labels that mean nothing, but are as lumpy as the real ones.
 
-    Families of one class swap classes as wholes; any other family shuffles its own.
+    Groups of one class swap classes as wholes; any other group shuffles its own.
     """
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
     mixed = np.bincount(group, y != y[first][group]) > 0

@@ -1,4 +1,4 @@
-"""Families of samples: those joined by any chain of equal keys or given pairs."""
+"""Groups of samples: those joined by any chain of equal keys or given pairs."""
 
 from collections.abc import Sequence
 

@@ -62,7 +62,7 @@ def marker_stability(
 ) -> Array:
     """For each feature, the share of bootstraps in which it is among the `top` strongest.
 
-    Families of related samples are redrawn inside their clusters, so this doubts the ranking, not
+    Groups of related samples are redrawn inside their clusters, so this doubts the ranking, not
     the clusters.
     """
     groups = [np.flatnonzero(row) for row in _members(clusters)[1]]

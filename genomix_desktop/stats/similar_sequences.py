@@ -1,4 +1,4 @@
-"""Sequences that share many long words, found without comparing all pairs of a large family."""
+"""Sequences that share many long words, found without comparing all pairs of a large group."""
 
 from dataclasses import dataclass
 
@@ -32,10 +32,10 @@ class _Rule:
 
 
 def similar_pairs(sequences: Array, length: int) -> Array:
-    """Pairs of places: not all that are related, but enough to connect every family.
+    """Pairs of places: not all that are related, but enough to connect every group.
 
     Each sequence is first tried against the longest holders of its words, which settles most.
-    After that only the words that several families have can matter. The smallest families are
+    After that only the words that several groups have can matter. The smallest groups are
     compared first, so that the members of a large one need never be compared with each other.
     """
     sizes = np.array([len(sequence) for sequence in sequences])
@@ -69,7 +69,7 @@ def _ones(columns: Array, edges: Array, width: int) -> sparse.csr_array:
 
 
 def _in_several(holders: sparse.csr_array, group: Array) -> sparse.csr_array:
-    """Only the words that more than one family has."""
+    """Only the words that more than one group has."""
     held = np.flatnonzero(np.diff(holders.indptr))
     found, starts = group[holders.indices], holders.indptr[held]
     return holders[held[np.minimum.reduceat(found, starts) < np.maximum.reduceat(found, starts)]]

@@ -71,7 +71,7 @@ def tree_score(
     folds: int = 10,
     leaves: int | None = None,
 ) -> TreeScore | None:
-    """Cross-validated, with relatives in one fold. None if there is nothing to hold out or tell."""
+    """Cross-validated, each group in one fold. None if there is nothing to hold out or tell."""
     rows = np.flatnonzero(clusters >= 0)
     folds = min(folds, len(np.unique(groups[rows])))
     if folds < 2 or len(np.unique(clusters[rows])) < 2:

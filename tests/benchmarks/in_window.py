@@ -46,10 +46,11 @@ def open_window():
     keep_responsive(app)
     registry = discover()
     registry.add(troublemakers)
-    window = MainWindow(Session(registry))
+    window, prepared = MainWindow(Session(registry)), []
+    window.prepared.connect(lambda: prepared.append(True))
     window.files.may_leave = lambda: True
     window.show()
-    until(lambda: window.ready)
+    until(lambda: prepared)
     gc.freeze()
     window.files.start(Pipeline())
     rest(3)

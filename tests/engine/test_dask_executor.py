@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 import pytest
 
-from genomix_desktop.api import Context, Draft, Result
+from genomix_desktop.api import Draft, Result
 from genomix_desktop.engine import dask_executor as cluster_module
 from genomix_desktop.engine import project
 from genomix_desktop.engine.blobs import pack, unpack
@@ -26,7 +26,7 @@ from genomix_desktop.engine.settings import with_values
 from genomix_desktop.engine.store import Store
 from genomix_desktop.learning.running import run_node
 from tests.fixtures import cluster_probe
-from tests.support import finished, write_table
+from tests.support import context, finished, write_table
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -105,7 +105,7 @@ def hosts(cluster):
 def test_tasks_run_on_the_workers_as_they_would_here_and_data_travels_once(
     session, cluster, tmp_path
 ):
-    tables, sent = [], tasks_done(cluster, "parcel")
+    tables, sent = [], tasks_done(cluster, "blob")
     for number in range(2):
         assert finished(session, probe(tmp_path, number=number))["probe"] == "done"
         result = session.status("probe").result
@@ -115,13 +115,13 @@ def test_tasks_run_on_the_workers_as_they_would_here_and_data_travels_once(
     total = np.loadtxt(tmp_path / "table.csv", delimiter=",", skiprows=1, usecols=range(2, 14))
     assert list(tasks["item"]) == [*range(8)] * 6
     assert np.allclose(tasks["sum"], total.sum() + 99_999 * 50_000, rtol=0, atol=1e-3)
-    assert list(tasks["seed"]) == [Context(SEED).seed_for(item) for item in range(8)] * 6
+    assert list(tasks["seed"]) == [context(SEED).seed_for(item) for item in range(8)] * 6
     assert set(tasks["threads"]) == {1}
     assert set(tasks["host"]) == hosts(cluster)
     assert len(set(tasks["process"])) == 3, "each thread has a process, and so a context"
     assert not any(path.startswith(str(session.store.folder)) for path in tasks["data"])
     assert len(set(zip(tasks["data"], tasks["written"], strict=True))) == 2
-    assert tasks_done(cluster, "parcel") - sent == 2, "the data set and the array, for six maps"
+    assert tasks_done(cluster, "blob") - sent == 2, "the data set and the array, for six maps"
 
 
 def test_a_loop_of_short_maps_stays_on_this_computer(session, tmp_path):
@@ -202,7 +202,7 @@ def test_a_method_gives_the_local_result_though_a_worker_is_killed_half_way(
     session.wait()
     status = session.status("result")
     assert status.current, status.message
-    assert_same(status.result, run_node(session.plan.steps["result"], Context(SEED)))
+    assert_same(status.result, run_node(session.plan.steps["result"], context(SEED)))
 
 
 def test_live_results_arrive_and_stop_ends_the_tasks_on_the_workers(session, tmp_path):

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from docs import api_reference
 from genomix_desktop.api import Axis, Bars, Groups, Plot, Range, Table
 from genomix_desktop.engine.drafts import with_draft
 from genomix_desktop.engine.pipeline import Pipeline
@@ -80,3 +81,8 @@ def test_every_template_has_a_methods_paragraph_with_its_seed_and_versions(name)
 def test_the_node_reference_is_current():
     page = (ROOT / "docs" / "nodes.md").read_text(encoding="utf-8")
     assert page == reference_page(registry().nodes.values()), "run python docs/generate.py nodes"
+
+
+def test_the_reference_of_the_public_interface_is_current():
+    written = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert written == api_reference.page(), "run python docs/generate.py api"

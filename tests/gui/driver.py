@@ -16,9 +16,11 @@ class User:
     def __init__(self, window):
         self.window, self.document = window, window.document
         self.session = self.document.session
+        prepared = []
+        window.prepared.connect(lambda: prepared.append(True))
         window.show()
         window.activateWindow()
-        self.until(lambda: window.ready)
+        self.until(lambda: prepared)
         self.canvas = window.canvas
 
     @property

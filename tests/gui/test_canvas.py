@@ -249,3 +249,17 @@ def test_the_theme_and_layout_are_remembered(chain, new_user):
     assert theme() is DARK and not again.window.docks["palette"].isVisible()
     again.window.menus.actions["light"].trigger()
     assert theme() is LIGHT
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("normalization", "normalise_counts"),
+        ("normalisation", "normalise_counts"),
+        ("regularization", "logistic"),
+        ("silhouette", "kmeans"),
+        ("feature selection", "select_features"),
+    ],
+)
+def test_the_palette_knows_the_standard_terms(query, expected):
+    assert expected in [spec.id for spec in matching(registry().nodes.values(), query)]

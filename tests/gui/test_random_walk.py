@@ -65,7 +65,9 @@ def census(window):
 
 def check_what_is_shown(user, afresh):
     """`afresh` is a session that has run nothing, so it knows only what the keys should be."""
+    afresh.store = user.session.store  # Which says what data each source gave.
     afresh.set(user.pipeline)
+    afresh.shown.clear()
     keys = {id: step.key for id, step in afresh.plan.steps.items()}
     shown, panel = user.session.shown, user.window.results
     fresh = {id for id in shown if shown[id].key == keys.get(id)}

@@ -89,7 +89,7 @@ class FilesEditor(_Rebuilt):
         self._many = many
 
     def _build(self, value: Any, offers: Offers) -> QWidget:
-        paths, rows = list(value) if self._many else [value] * bool(value), column(gap=0)
+        paths, rows = list(value) if self._many else [*filter(None, [value])], column(gap=0)
         for path in paths[:MOST_FILES_LISTED]:
             name, others = ShortLabel(Path(path).name), [other for other in paths if other != path]
             remove = icon_button("close", f"Remove {Path(path).name}", partial(self._enter, others))
@@ -114,7 +114,7 @@ class FilesEditor(_Rebuilt):
         else:
             chosen = list(filter(None, [QFileDialog.getOpenFileName(self, self._title, folder)[0]]))
         if chosen:
-            self._enter(with_files_added(paths * self._many, [*map(Path, chosen)]))
+            self._enter(with_files_added(paths if self._many else [], [*map(Path, chosen)]))
 
     def _enter(self, paths: list[str]) -> None:
         self.entered.emit(paths if self._many else next(iter(paths), ""))
@@ -193,7 +193,7 @@ def editor_for(model: type[Params], name: str) -> Editor:
             else TextLines(title, listed=True)
         )
     if options:
-        return OneOf(title, (None,) * optional + options)
+        return OneOf(title, (None, *options) if optional else options)
     if kind is bool and not optional:
         return Switch(title)
     if kind is str:

@@ -217,7 +217,7 @@ class _Image(Drawn):
             return ""
         axes = zip((self._plot.y, self._plot.x), cell, self._mark.values.shape, strict=True)
         names = [str(axis.ticks[place]) for axis, place, size in axes if len(axis.ticks) == size]
-        value = [f"{self._mark.name}: {float(self._mark.values[cell]):.3g}"] * bool(self._mark.name)
+        value = [f"{self._mark.name}: {self._mark.values[cell]:.3g}"] if self._mark.name else []
         return "\n".join([*names, *value])
 
     def samples_at(self, at: QPointF, pixel: tuple[float, float]) -> list[str]:

@@ -1,8 +1,11 @@
 """The results panel: the selected node's finding, plots and tables, with pinned views beside."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabBar, QWidget
@@ -31,8 +34,10 @@ from ..widgets import (
     scrolling,
     spoken,
 )
-from .plot_card import PlotCard
 from .table_card import TableCard
+
+if TYPE_CHECKING:
+    from .plot_card import PlotCard
 
 OVERVIEW, TABLES, NOTES = "Overview", "Tables", "Notes"
 PREVIEW = "preview"
@@ -323,6 +328,8 @@ class ResultsPanel(QSplitter):
         pin = icon_button(glyph, purpose, act)
         if isinstance(view, Table):
             return TableCard(self._document, self._exporting, node, name, pin)
+        from .plot_card import PlotCard  # It brings pyqtgraph, which is slow to import.
+
         card = PlotCard(
             self._document, self._exporting, node, pin, self._colourings.get((node, name), "")
         )
@@ -350,7 +357,7 @@ def _display(card: PlotCard | TableCard, view: Plot | Table | None, result: Resu
     if isinstance(card, TableCard) and isinstance(view, Table):
         previews = result and result.tables.get(PREVIEW) is view
         card.display(view, _preview_caption(view, result.about) if result and previews else "")
-    elif isinstance(card, PlotCard) and isinstance(view, Plot):
+    elif not isinstance(card, TableCard) and isinstance(view, Plot):
         card.display(view)
 
 

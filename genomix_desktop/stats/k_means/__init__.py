@@ -11,7 +11,7 @@ from ...api import Array
 from .data import KMeansData, Partition, SmallData, as_floats
 from .sketched import SketchedData
 
-__all__ = ["KMeansData", "Partition", "as_floats", "cloud_of", "kmeans", "nearest_centre"]
+__all__ = ["KMeansData", "Partition", "as_floats", "kmeans", "kmeans_data", "nearest_centre"]
 
 MOST_IN_SMALL = 2**15
 """So many values stay in the processor's cache."""

@@ -1,4 +1,4 @@
-"""The compiled loops of K-means: those that both clouds share, then each cloud's own.
+"""The compiled loops of K-means: those that small and sketched data share, then those of each.
 
 Nearly every first run waits for some of them to compile. So they get their arrays from the caller
 and are plain loops: an allocation or an array expression costs the compiler more than a loop does.

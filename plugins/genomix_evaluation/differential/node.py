@@ -132,7 +132,7 @@ def _compared_rows(data: Dataset, only: tuple[str, ...]) -> Array:
 
 
 def _pool_groups(data: Dataset, groups: Array) -> Dataset:
-    """One row for each family in each class: the sum of counts, or else the mean."""
+    """One row for each group in each class: the sum of counts, or else the mean."""
     group_ids = groups * len(data.classes) + data.y
     _, first, which, sizes = np.unique(group_ids, True, True, True)
     if len(first) == len(data):

@@ -134,9 +134,7 @@ class NewData:
             known.classes.index(c) if c in known.classes else UNLABELLED for c in table.classes
         ]
         y = np.take([*places, UNLABELLED], table.y)
-        table = replace(table, colour_order=known.colour_order)
-        table.__dict__.update(classes=known.classes, y=y)
-        return table
+        return replace(table, colour_order=known.colour_order).coded_as(known.classes, y)
 
     def twins(self, known: Cohort) -> Array:
         """For each new sample, a training row with the very same values, or -1."""
@@ -148,7 +146,7 @@ class NewData:
         return np.array([named.get(pair, rows.get(pair[1], -1)) for pair in pairs])
 
     def groups(self, known: Cohort) -> tuple[Array, Array]:
-        """Family numbers of the training samples and of the new ones, in one numbering."""
+        """Group numbers of the training samples and of the new ones, in one numbering."""
         keys = []
         for parts in filter(None, (self.as_loaded, self.parts)):
             old, new = self._sides(known, parts)

@@ -115,7 +115,7 @@ def _preview(data: Dataset) -> Table:
     if data.kind in SEQUENCES:
         texts = data.values[rows, 0].tolist()
         columns["length"] = np.array([len(text) for text in texts])
-        columns["sequence"] = np.array([text[:60] + "…" * (len(text) > 60) for text in texts])
+        columns["sequence"] = np.array([f"{text[:60]}…" if text[60:] else text for text in texts])
     else:
         for place, name in enumerate(data.features.index[:_PREVIEW_COLUMNS]):
             columns.setdefault(name, data.values[rows, place])
