@@ -30,7 +30,7 @@ class DbscanParams(ClustererParams):
     )
     neighbours: int = param(
         5,
-        "Neighbours (min_samples)",
+        "Neighbours (MinPts)",
         "A core point has this many samples within the radius, itself included.",
         ge=2,
         le=1000,
