@@ -263,7 +263,7 @@ class Step:
     @cached_property
     def learns(self) -> bool:
         """Whether the output for one sample depends on which others were in training."""
-        own = self.spec.learns if isinstance(self.spec, Transformer) else True
+        own = self.sees_samples or not isinstance(self.spec, Transformer) or self.spec.learns
         return (own and isinstance(self.spec, Estimator)) or any(s.learns for s in self.feeders)
 
     def data(self) -> Dataset:

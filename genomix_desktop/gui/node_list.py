@@ -104,10 +104,14 @@ class NodeList(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         """Drawing the icons waits until they are seen, so that it adds nothing to the launch."""
         super().showEvent(event)
+        self._fill_once()
+
+    def _fill_once(self) -> None:
         if not self.list.count():
             self._fill(self.field.text())
 
     def item(self, type: str) -> QListWidgetItem:
+        self._fill_once()
         items = (self.list.item(row) for row in range(self.list.count()))
         return next(item for item in items if item.data(_ID) == type)
 

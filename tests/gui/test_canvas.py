@@ -3,7 +3,14 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QTextBrowser,
+)
 
 from genomix_desktop.api import Range
 from genomix_desktop.engine.registry import Plugin
@@ -263,3 +270,9 @@ def test_the_theme_and_layout_are_remembered(chain, new_user):
 )
 def test_the_palette_knows_the_standard_terms(query, expected):
     assert expected in [spec.id for spec in matching(registry().nodes.values(), query)]
+
+
+def test_help_opens_on_the_selected_node(user):
+    user.add("pca")
+    user.press("F1")
+    assert "Id pca" in user.window.findChild(QTextBrowser).toPlainText()
