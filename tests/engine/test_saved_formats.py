@@ -11,7 +11,8 @@ from genomix_desktop.engine import project
 from genomix_desktop.learning.running import run_node
 from tests.support import finished, registry
 
-SAVED = sorted((Path(__file__).parent.parent / "fixtures").glob("format-*/*.genomix"))
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+SAVED = sorted(FIXTURES.glob("format-*/*.genomix"))
 each_project = pytest.mark.parametrize(
     "path", SAVED, ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
@@ -54,3 +55,15 @@ def test_two_workers_and_a_store_give_what_one_process_without_either_does(path,
     assert "result" in session.started
     alone = run_node(session.plan.steps["result"], Context(graph.seed))
     assert session.status("result").result.figures == alone.figures
+
+
+@pytest.mark.parametrize(("name", "answers"), [("fetched", True), ("stale", False)])
+def test_a_download_of_format_1_is_kept_if_it_answered_its_node(name, answers, session, services):
+    path = FIXTURES / "format-1" / "downloads" / f"{name}.genomix"
+    opened, asked = project.load(path, session.registry, session.store), len(services.requests)
+    session.set(opened.pipeline, dict(opened.shown))
+    assert session.status("data").current == answers
+    assert session.status("data").result.about.samples == 6
+    if answers:
+        assert finished(session, opened.pipeline)["result"] == "done"
+        assert len(services.requests) == asked
