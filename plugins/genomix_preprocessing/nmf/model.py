@@ -1,16 +1,15 @@
-"""Non-negative matrix factorisation, values ≈ W H, by scikit-learn's coordinate descent.
+"""Non-negative matrix factorisation: values ≈ W H, with least squared error.
 
-The start is NNDSVDa (Boutsidis and Gallopoulos, 2008). It is computed here, so that one singular
-value decomposition serves every rank that a search tries, and shows the rank of the data.
+It starts from the singular vectors (NNDSVDa; Boutsidis and Gallopoulos, 2008) and improves one
+component at a time (HALS; Cichocki and Phan, 2009). W is kept transposed, so that both factors have
+one row a component. scikit-learn's solver makes a stability search of wide data a third slower.
 """
 
-import warnings
 from dataclasses import replace
 
 import numpy as np
+from numba import njit
 from scipy.optimize import nnls
-from sklearn.decomposition import NMF
-from sklearn.exceptions import ConvergenceWarning
 
 from genomix_desktop.api import Array, Context, Result, Table, UserError, count, listing
 from genomix_desktop.learning import Fitted
@@ -21,7 +20,7 @@ from ..base import Memo, Reduction, as_matrix
 from ..components import numbered, with_components
 
 TOLERANCE = 1e-3
-"""The fit ends when the projected gradient has fallen to this fraction of the first one."""
+"""The fit ends when a step moves H by less than this fraction of what the first step did."""
 
 
 class Nmf(Reduction):
@@ -35,7 +34,7 @@ class Nmf(Reduction):
             )
         if not values.any():
             raise UserError("NMF gets only zeros: no feature varies. Check the steps before it.")
-        # A row's squared error counts w times if the row is √w times as long. Only the components'
+        # A row's squared error counts k times if the row is √k times as long. Only the components'
         # directions are kept, so single precision at any scale will do.
         weighted = values / values.max() * np.sqrt(weights)[:, None]
         block = in_blocks(self.components)
@@ -43,16 +42,14 @@ class Nmf(Reduction):
             memo[block] = _singular_vectors(weighted, block)
         left, right = (vectors[: self.components] for vectors in memo[block])
         w, h = _nndsvda(left, right, float(weighted.mean()))
-        solver = NMF(len(h), init="custom", tol=TOLERANCE, max_iter=self.steps)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            w = solver.fit_transform(weighted.astype(np.float32), W=w, H=h)
+        _factorise(np.ascontiguousarray(weighted, np.float32), w, h, self.steps, context)
 
-        # Any row of H could be scaled up and its column of W down. With rows of unit length, W is
-        # in the data's own units, so that distances between samples mean the same in every fit.
-        lengths = np.linalg.norm(solver.components_.astype(float), axis=1)
-        strengths = lengths * np.linalg.norm(w, axis=0)
+        # Any component could be scaled up in H and down in W. With H at unit length, W is in the
+        # data's own units, so that distances between samples mean the same in every fit.
+        lengths = np.linalg.norm(h.astype(float), axis=1)
+        strengths = lengths * np.linalg.norm(w, axis=1)
         order = np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths)]
-        self.components_ = solver.components_[order] / lengths[order, None]
+        self.components_ = h[order] / lengths[order, None]
         self.features_ = numbered("NMF", len(order))
         return self.transform(values)
 
@@ -61,10 +58,10 @@ class Nmf(Reduction):
         basis, triangle = np.linalg.qr(self.components_.T)
         targets = as_matrix(values) @ basis
         # Where the unconstrained solution is non-negative, it is the answer.
-        coefficients: Array = targets @ np.linalg.pinv(triangle).T
-        for row in np.flatnonzero((coefficients < 0).any(axis=1)):
-            coefficients[row] = nnls(triangle, targets[row], maxiter=30 * len(triangle))[0]
-        return coefficients
+        w: Array = targets @ np.linalg.pinv(triangle).T
+        for row in np.flatnonzero((w < 0).any(axis=1)):
+            w[row] = nnls(triangle, targets[row], maxiter=30 * len(triangle))[0]
+        return w
 
 
 def _singular_vectors(values: Array, wanted: int) -> tuple[Array, Array]:
@@ -79,32 +76,66 @@ def _singular_vectors(values: Array, wanted: int) -> tuple[Array, Array]:
 
 
 def _nndsvda(left: Array, right: Array, mean: float) -> tuple[Array, Array]:
-    """W and H: of each pair of singular vectors, the larger of its positive and negative side."""
-    w, h = np.empty(left.shape[::-1], np.float32), np.empty(right.shape, np.float32)
+    """Of each pair of singular vectors, the positive or the negative side, whichever is larger."""
+    w, h = np.empty(left.shape, np.float32), np.empty(right.shape, np.float32)
     for index, (u, v) in enumerate(zip(left, right, strict=True)):
         sides = [(np.maximum(sign * u, 0), np.maximum(sign * v, 0)) for sign in (1, -1)]
         u, v = max(sides, key=lambda side: float((side[0] @ side[0]) * (side[1] @ side[1])))
         balance = ((v @ v + 1e-30) / (u @ u + 1e-30)) ** 0.25
-        w[:, index], h[index] = u * balance, v / balance
+        w[index], h[index] = u * balance, v / balance
     w[w < 1e-6], h[h < 1e-6] = mean, mean
     return w, h
 
 
+def _factorise(values: Array, w: Array, h: Array, steps: int, context: Context) -> None:
+    """Improve both factors in place."""
+    first = 0.0
+    for _ in range(steps):
+        context.check()
+        _hals_update(w, h @ h.T, h @ values.T)
+        moved = _hals_update(h, w @ w.T, w @ values)
+        first = first or moved
+        if moved <= TOLERANCE * first:
+            break
+
+
+@njit(nogil=True, cache=True, fastmath=True)
+def _hals_update(factor: Array, gram: Array, targets: Array) -> float:
+    """Set each row of the factor to its best, given the others. Gives how far they moved."""
+    components, length = factor.shape
+    moved = 0.0
+    for own in range(components):
+        if gram[own, own] > 0:
+            row, wanted = factor[own], targets[own]
+            for other in range(components):
+                overlap = gram[own, other]
+                for i in range(length):
+                    wanted[i] -= overlap * factor[other, i]
+            for i in range(length):
+                step = max(-row[i], wanted[i] / gram[own, own])
+                row[i] += step
+                moved += abs(step)
+    return moved
+
+
 def describe(fitted: Fitted, result: Result) -> Result:
-    data, coefficients, parts = fitted.input, fitted.output.values, fitted.estimator.components_
+    data, w, parts = fitted.input, fitted.output.values, fitted.estimator.components_
     # The residual of a least-squares fit is at right angles to it.
-    rebuilt = float(np.sum(coefficients @ (parts @ parts.T) * coefficients))
+    rebuilt = float(np.sum(w @ (parts @ parts.T) * w))
     share = min(1.0, rebuilt / float(np.einsum("ij,ij->", data.values, data.values, dtype=float)))
     names, features = list(fitted.output.features.index), data.features.index
     leading = [listing(features[np.argsort(-part)[:5]]) for part in parts]
-    means = coefficients.mean(axis=0)
     described = replace(
         result,
         finding=f"{count(len(parts), 'part')} {'rebuild' if len(parts) > 1 else 'rebuilds'} "
         f"{share:.0%} of the sum of squares of {count(len(features), 'feature')}.",
         summary=count(len(parts), "component"),
         figures={**result.figures, "share_rebuilt": share},
-        plots=(bar_chart("How much of each part the samples hold", names, means, "mean amount"),),
+        plots=(
+            bar_chart(
+                "How much of each part the samples hold", names, w.mean(axis=0), "mean amount"
+            ),
+        ),
         tables={
             "parts": Table.of({"component": names, "leading features": leading}),
             "loadings": Table.of({"feature": features, **dict(zip(names, parts, strict=True))}),

@@ -25,7 +25,6 @@ NMF = Transformer(
     code="genomix_preprocessing.nmf.model:Nmf",
     describe="genomix_preprocessing.nmf.model:describe",
     params=NmfParams,
-    version=2,
     icon="layers-triple-outline",
     synonyms=(
         "factorisation",
@@ -45,6 +44,7 @@ NMF = Transformer(
     departures="Each part is scaled to unit length, so that distances between samples do not "
     "depend on how a fit happened to divide the scale between its two factors.",
     method="The data was reduced to {components} components by non-negative matrix factorisation.",
-    needs=("sample_weight", "memo"),
+    needs=("sample_weight", "memo", "context"),
+    compiles_on="continuous",
     effect="mixes",
 )
