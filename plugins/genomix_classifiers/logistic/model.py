@@ -3,6 +3,7 @@
 from typing import Self
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from genomix_desktop.api import Array
@@ -26,5 +27,8 @@ class Logistic(ArrayClassifier):
         return self
 
     def predict_proba(self, values: Array) -> Array:
-        with unchecked():
-            return np.asarray(self.model_.predict_proba(self.scaling_.transform(values)))
+        """From the weights: on the few rows of a fold, scikit-learn's checks take longer."""
+        odds = self.scaling_.transform(values) @ self.model_.coef_.T + self.model_.intercept_
+        if len(self.classes_) == 2:
+            odds = np.hstack([np.zeros_like(odds), odds])
+        return np.asarray(softmax(odds, axis=1))

@@ -65,7 +65,8 @@ class Svm(ArrayClassifier):
         """Each feature's squared weight, summed over the pairs of classes."""
         if self.kernel != "linear":
             raise AttributeError("Only a linear SVM has a weight for each feature.")
-        return np.asarray((self._pairwise(np.transpose) ** 2).sum(axis=(1, 2)) / 2)
+        sums = self._dual_sums(len(self.scaling_.mean), np.transpose)
+        return np.asarray(((sums - sums.transpose(0, 2, 1)) ** 2).sum(axis=(1, 2)) / 2)
 
     def _gram(self, memo: Memo) -> Array:
         """The training rows' dot products. They are kept for other settings only if the data is
@@ -92,22 +93,24 @@ class Svm(ArrayClassifier):
         This is `decision_function` by matrix products, which is several times faster.
         """
         lengths, classes = _squared_lengths(scaled), len(self.classes_)
-        offsets = np.zeros((classes, classes))
+        sums = self._dual_sums(
+            len(scaled), lambda v: self._kernel(scaled @ v.T, lengths, _squared_lengths(v))
+        )
         # For two classes scikit-learn turns the sign, so that the second is the positive one.
-        offsets[np.triu_indices(classes, 1)] = self.model_.intercept_ * (-1 if classes == 2 else 1)
-        sums = self._pairwise(lambda v: self._kernel(scaled @ v.T, lengths, _squared_lengths(v)))
-        return np.asarray(sums + (offsets - offsets.T))
+        sign = -1 if classes == 2 else 1
+        sums[:, *np.triu_indices(classes, 1)] += sign * self.model_.intercept_
+        return sums - sums.transpose(0, 2, 1)
 
-    def _pairwise(self, terms: Callable[[Array], Array]) -> Array:
-        """Rows × classes × classes: for each pair of classes, the sum over its support vectors
-        of `terms(vectors)`, which has a column a vector, times their dual coefficients."""
-        model, classes, sums = self.model_, len(self.classes_), []
-        owners = np.arange(classes).repeat(model.n_support_)
-        for code in range(classes):
-            vectors = self.scaling_.training[model.support_[owners == code]]
-            against_others = np.abs(model.dual_coef_[:, owners == code].T)
-            sums.append(np.insert(terms(vectors) @ against_others, code, 0, axis=1))
-        return np.stack(sums, axis=1) - np.stack(sums, axis=2)
+    def _dual_sums(self, rows: int, terms: Callable[[Array], Array]) -> Array:
+        """Rows × classes × classes: `terms(a class's support vectors)`, which has a column for each
+        vector, times their dual coefficients against each other class."""
+        model, codes = self.model_, np.arange(len(self.classes_))
+        sums, owners = np.zeros((rows, len(codes), len(codes))), codes.repeat(model.n_support_)
+        for code in codes:
+            own = owners == code
+            vectors = self.scaling_.training[model.support_[own]]
+            sums[:, code, codes != code] = terms(vectors) @ np.abs(model.dual_coef_[:, own].T)
+        return sums
 
 
 def _squared_lengths(rows: Array) -> Array:

@@ -42,7 +42,7 @@ def test_every_estimator_over_arrays_works_in_scikit_learn_with_text_labels(spec
 
 
 @pytest.mark.parametrize("model", [Mlp(), Svm("rbf"), RandomForest()], ids=repr)
-def test_the_flexible_classifiers_learn_features_that_act_together(model):
+def test_the_nonlinear_classifiers_learn_features_that_act_together(model):
     values = np.random.default_rng(0).normal(size=(500, 2))
     y = (values.prod(axis=1) > 0).astype(int)
     assert (model.fit(values[:300], y[:300]).predict(values[300:]) == y[300:]).mean() > 0.88
