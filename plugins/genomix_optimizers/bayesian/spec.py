@@ -5,7 +5,7 @@ from ..random_search.spec import TUNING, TrialsParams
 BAYESIAN = Optimizer(
     id="bayesian",
     title="Bayesian (GP)",
-    help="Learns from each trial which settings look promising, and tries those next. "
+    help="Models the scores so far, and tries the setting with the most expected improvement. "
     "Best for a few ranges of numbers.",
     code="genomix_optimizers.bayesian.model:Bayesian",
     params=TrialsParams,
