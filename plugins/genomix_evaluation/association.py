@@ -1,9 +1,10 @@
-"""How far clusters go with a fact about the samples, such as a clinical column.
+"""How far clusters go with a sample column, such as a grade or a batch.
 
 Ask `withheld` first: a column that shaped the clusters agrees with them even on noise.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,8 +25,8 @@ _NO_VALUE = r"(?i)\s*(\[.*\]|n/?a|nan|null|unknown|not (available|reported)|)\s*
 
 
 @dataclass(frozen=True, eq=False)
-class Covariate:
-    """A sample column as codes from 0; -1 where it has no value. Measurements are in quarters."""
+class CodedColumn:
+    """A sample column as codes from 0; -1 where it has no value. Numbers are cut at quartiles."""
 
     codes: Array
     names: tuple[str, ...]
@@ -33,7 +34,7 @@ class Covariate:
     """The values themselves, if it is a measurement."""
 
     @classmethod
-    def of(cls, column: pd.Series) -> "Covariate":
+    def of(cls, column: pd.Series) -> "CodedColumn":
         texts, numbers = texts_of(column), numbers_of(column)
         known = texts != ""
         names = sorted(map(str, np.unique(texts[known])), key=natural_order)
@@ -68,8 +69,7 @@ def numbers_of(column: pd.Series) -> Array:
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
-@dataclass(frozen=True)
-class Auroc:
+class Auroc(NamedTuple):
     value: float
     low: float
     high: float
@@ -88,31 +88,31 @@ class Association:
 
 
 def associate(
-    clusters: Array, covariate: Covariate, rng: np.random.Generator, groups: Array | None = None
+    clusters: Array, column: CodedColumn, rng: np.random.Generator, groups: Array | None = None
 ) -> Association | None:
     """None unless the samples that have both a cluster and a value vary in both.
 
     Samples with one number in `groups` are held out together, and count once in the p-value.
     """
-    rows = np.flatnonzero((clusters >= 0) & (covariate.codes >= 0))
-    found, codes = (np.unique(c[rows], return_inverse=True)[1] for c in (clusters, covariate.codes))
-    freedom = int(found.max(initial=0)), int(codes.max(initial=0))
-    if not min(freedom):
+    rows = np.flatnonzero((clusters >= 0) & (column.codes >= 0))
+    found, codes = (np.unique(c[rows], return_inverse=True)[1] for c in (clusters, column.codes))
+    degrees = int(found.max(initial=0)), int(codes.max(initial=0))
+    if not min(degrees):
         return None
     groups = rows if groups is None else groups[rows]
     once = one_of_each(groups, rng)
-    if covariate.numbers is None:
-        p_value, outcome = _table_test(found[once], codes[once], rng), codes
+    if column.numbers is None:
+        p_value, target = _chi_squared_test(found[once], codes[once], rng), codes
     else:
-        numbers = covariate.numbers[rows]
-        p_value = _rank_test(found[once], numbers[once])
-        outcome = (numbers > np.median(numbers)).astype(int)
-    chance = min(1.0, float(np.sqrt(max(freedom) / (len(rows) - 1))))
-    auroc = logistic_auroc(found, outcome, groups, rng)
+        numbers = column.numbers[rows]
+        p_value = _kruskal_wallis(found[once], numbers[once])
+        target = (numbers > np.median(numbers)).astype(int)
+    chance = min(1.0, float(np.sqrt(max(degrees) / (len(rows) - 1))))
+    auroc = logistic_auroc(found, target, groups, rng)
     return Association(len(rows), cramers_v(found, codes), chance, p_value, auroc)
 
 
-def _table_test(first: Array, second: Array, rng: np.random.Generator) -> float:
+def _chi_squared_test(first: Array, second: Array, rng: np.random.Generator) -> float:
     """Pearson's χ² test; by random tables with the same margins where cells are too thin for it."""
     table = cross_table(first, second)
     table = table[table.any(axis=1)][:, table.any(axis=0)]
@@ -126,56 +126,62 @@ def _table_test(first: Array, second: Array, rng: np.random.Generator) -> float:
     return float((reached.sum() + 1) / (SHUFFLES + 1))
 
 
-def _rank_test(clusters: Array, numbers: Array) -> float:
+def _kruskal_wallis(clusters: Array, numbers: Array) -> float:
     parts = [numbers[clusters == code] for code in np.unique(clusters)]
     return float(stats.kruskal(*parts).pvalue) if len(parts) > 1 and np.ptp(numbers) else 1.0
 
 
 def logistic_auroc(
-    clusters: Array, outcome: Array, groups: Array, rng: np.random.Generator
+    clusters: Array, target: Array, groups: Array, rng: np.random.Generator
 ) -> Auroc | None:
-    """How well a logistic regression on the cluster predicts the outcome, on held-out samples.
+    """How well a logistic regression on the cluster predicts the target, on held-out samples.
 
     With the cluster as its only term, the regression's fit is each cluster's own rate. On the
     samples that gave the rates, ten clusters of 40 samples score about 0.75 on noise; so they come
-    from a bootstrap, and are scored on the samples that it left out. With more than two outcomes,
+    from a bootstrap, and are scored on the samples that it left out. With more than two values,
     this is the mean of each against the rest.
     """
-    shape = (clusters.max() + 1, outcome.max() + 1)
-    cells = 1.0 * ((clusters * shape[1] + outcome)[:, None] == np.arange(shape[0] * shape[1]))
+    shape = (clusters.max() + 1, target.max() + 1)
+    cells = 1.0 * ((clusters * shape[1] + target)[:, None] == np.arange(shape[0] * shape[1]))
     weights = bootstrap_weights(groups, BOOTSTRAPS, rng)
-    taught, left = ((w @ cells).reshape(-1, *shape) for w in (weights, weights == 0))
+    in_bag, out_of_bag = ((w @ cells).reshape(-1, *shape) for w in (weights, weights == 0))
     found = []
     for code in range(shape[1]) if shape[1] > 2 else range(1, shape[1]):
-        sizes = [len(np.unique(groups[side])) for side in (outcome == code, outcome != code)]
-        area = _left_out_area(taught, left, code) if min(sizes) >= FEWEST_FOR_AUROC else None
-        if area is not None:
-            found.append((area, *_interval(area, *sizes)))
+        sizes = [len(np.unique(groups[side])) for side in (target == code, target != code)]
+        area = _out_of_bag_auroc(in_bag, out_of_bag, code)
+        if area is not None and min(sizes) >= FEWEST_FOR_AUROC:
+            found.append((area, *_newcombe_interval(area, *sizes)))
     return Auroc(*map(float, np.mean(found, axis=0))) if found else None
 
 
-def _left_out_area(taught: Array, left: Array, code: int) -> float | None:
-    """From counts by bootstrap, cluster and outcome. Only samples of one bootstrap are compared."""
-    sizes = taught.sum(axis=2)
-    overall = taught[:, :, code].sum(axis=1, keepdims=True) / sizes.sum(axis=1, keepdims=True)
-    rates = np.where(sizes > 0, taught[:, :, code] / np.maximum(sizes, 1), overall)
-    hits, misses = left[:, :, code], left.sum(axis=2) - left[:, :, code]
+def _out_of_bag_auroc(in_bag: Array, out_of_bag: Array, code: int) -> float | None:
+    """From counts by bootstrap, cluster and target. Only samples of one bootstrap are compared."""
+    sizes = in_bag.sum(axis=2)
+    overall = in_bag[:, :, code].sum(axis=1, keepdims=True) / sizes.sum(axis=1, keepdims=True)
+    rates = np.where(sizes > 0, in_bag[:, :, code] / np.maximum(sizes, 1), overall)
+    hits, misses = out_of_bag[:, :, code], out_of_bag.sum(axis=2) - out_of_bag[:, :, code]
     wins = (np.sign(rates[:, :, None] - rates[:, None, :]) + 1) / 2
     pairs = hits.sum(axis=1) @ misses.sum(axis=1)
     return float(np.einsum("bi,bij,bj->", hits, wins, misses) / pairs) if pairs else None
 
 
-def _interval(area: float, hits: int, misses: int) -> tuple[float, float]:
+def _newcombe_interval(area: float, hits: int, misses: int) -> tuple[float, float]:
     """Newcombe's score interval, which keeps some width even at an area of 1."""
-    reach, others = stats.norm.isf(LEVEL / 2) ** 2 / (hits * misses), (hits + misses) / 2 - 1
+    scale, others = stats.norm.isf(LEVEL / 2) ** 2 / (hits * misses), (hits + misses) / 2 - 1
 
     def beyond(t: float) -> float:
         variance = t * (1 - t) * (1 + others * ((1 - t) / (2 - t) + t / (1 + t)))
-        return float((t - inside) ** 2 - reach * variance)
+        return float((t - inside) ** 2 - scale * variance)
 
     inside = min(max(area, 1e-9), 1 - 1e-9)
     low, high = optimize.brentq(beyond, 0, inside), optimize.brentq(beyond, inside, 1)
     return min(area, low), max(area, high)
+
+
+def seen_codes(chain: Step, table: Dataset) -> dict[str, Array]:
+    """The codes of each column that helped to make this chain's clusters."""
+    seen = sorted(seen_columns(chain) & set(table.samples))
+    return {name: CodedColumn.of(table.samples[name]).codes for name in seen}
 
 
 def withheld(chain: Step, table: Dataset) -> dict[str, str]:
@@ -184,14 +190,12 @@ def withheld(chain: Step, table: Dataset) -> dict[str, str]:
     That is every column that the history saw, and every column that goes with one of those: a
     label's copy under another name would match just as falsely.
     """
-    seen = [name for name in sorted(seen_columns(chain)) if name in table.samples]
+    seen, rng = seen_codes(chain, table), np.random.default_rng(0)
     reasons = dict.fromkeys(seen, "it helped to make the clusters")
-    rng = np.random.default_rng(0)
-    for source in seen:
-        codes = Covariate.of(table.samples[source]).codes
+    for source, codes in seen.items():
         for name in (name for name in table.samples if name not in reasons):
-            covariate = Covariate.of(table.samples[name])
-            link = None if covariate.problem else associate(codes, covariate, rng)
+            column = CodedColumn.of(table.samples[name])
+            link = None if column.problem else associate(codes, column, rng)
             if link and link.p_value <= LEVEL:
                 reasons[str(name)] = f"it goes with {source}, which helped to make the clusters"
     made = sorted(table.made_columns & set(table.samples))

@@ -48,19 +48,14 @@ class TreeScore:
     folds: int
 
 
-def grow_tree(values: Array, clusters: Array, leaves: int | None = None) -> Rule:
-    """CART with at most `leaves` leaves; by default two for each cluster, and at least eight."""
-    return _grow(values, clusters, np.flatnonzero(clusters >= 0), leaves)
-
-
-def place(branch: Rule, values: Array, rows: Array) -> Array:
+def predict_clusters(branch: Rule, values: Array, rows: Array) -> Array:
     """The cluster that the tree names for each of these rows."""
-    named = np.full(len(rows), branch.cluster)
+    predicted = np.full(len(rows), branch.cluster)
     if branch.children:
         above = values[rows, branch.feature] > branch.threshold
         for child, side in zip(branch.children, (~above, above), strict=True):
-            named[side] = place(child, values, rows[side])
-    return named
+            predicted[side] = predict_clusters(child, values, rows[side])
+    return predicted
 
 
 def tree_score(
@@ -77,19 +72,20 @@ def tree_score(
     if folds < 2 or len(np.unique(clusters[rows])) < 2:
         return None
     numbers = assign_folds(clusters[rows], groups[rows], folds, rng)
-    named = np.empty(len(rows), int)
+    predicted = np.empty(len(rows), int)
     for fold in np.unique(numbers):
-        tree = _grow(values, clusters, rows[numbers != fold], leaves)
-        named[numbers == fold] = place(tree, values, rows[numbers == fold])
-    scores = confusion_scores(confusion(clusters[rows], named, int(clusters.max()) + 1))
+        training = clusters.copy()
+        training[rows[numbers == fold]] = -1
+        tree = grow_tree(values, training, leaves)
+        predicted[numbers == fold] = predict_clusters(tree, values, rows[numbers == fold])
+    scores = confusion_scores(confusion(clusters[rows], predicted, int(clusters.max()) + 1))
     baseline = float(np.bincount(clusters[rows]).max() / len(rows))
     return TreeScore(float(scores["accuracy"]), float(scores["balanced_accuracy"]), baseline, folds)
 
 
-def _grow(values: Array, clusters: Array, rows: Array, leaves: int | None) -> Rule:
-    taught = np.full(len(clusters), -1)
-    taught[rows] = clusters[rows]
-    markers = rank_markers(values, taught)
+def grow_tree(values: Array, clusters: Array, leaves: int | None = None) -> Rule:
+    """CART with at most `leaves` leaves; by default two for each cluster, and at least eight."""
+    rows, markers = np.flatnonzero(clusters >= 0), rank_markers(values, clusters)
     count = len(markers.clusters)
     features = np.arange(values.shape[1])
     if len(features) > CANDIDATES:
@@ -111,7 +107,7 @@ def _grow(values: Array, clusters: Array, rows: Array, leaves: int | None) -> Ru
         above = scaled[here, tree.feature[node]] > tree.threshold[node]
         left = branch(tree.children_left[node], here[~above])
         right = branch(tree.children_right[node], here[above])
-        column, threshold = _plainest_question(known[here], above)
+        column, threshold = _plainest_split(known[here], above)
         split = Rule(leaf.rows, leaf.cluster, int(features[column]), threshold, (left, right))
         gain = split.hits(clusters) - leaf.hits(clusters)
         return split if gain >= least * (len(split.leaves) - 1) else leaf
@@ -119,7 +115,7 @@ def _grow(values: Array, clusters: Array, rows: Array, leaves: int | None) -> Ru
     return branch(0, np.arange(len(rows)))
 
 
-def _plainest_question(known: Array, above: Array) -> tuple[int, float]:
+def _plainest_split(known: Array, above: Array) -> tuple[int, float]:
     """Of the features that make this split, the best marker, with a threshold of few digits."""
     lows, highs = known[~above].max(axis=0), known[above].min(axis=0)
     column = int(np.argmax(lows < highs))

@@ -5,7 +5,7 @@ import pandas as pd
 from genomix_desktop.api import Result, Step, Verdict, count, listing
 from genomix_desktop.learning import Training, count_grouped
 
-from ..association import LEVEL, Covariate, associate
+from ..association import LEVEL, CodedColumn, associate
 
 
 def independence(step: Step, result: Result, training: Training) -> Verdict:
@@ -27,8 +27,8 @@ def confounding(step: Step, result: Result, training: Training) -> Verdict | Non
         what, codes = "the clusters", clusters.reindex(table.ids, fill_value=-1).to_numpy()
     found = []
     for name in named:
-        covariate = Covariate.of(table.samples[name])
-        link = associate(codes, covariate, training.context.rng("confounding", name))
+        column = CodedColumn.of(table.samples[name])
+        link = associate(codes, column, training.context.rng("confounding", name))
         # In a study of three against three, even a perfect match is not significant.
         if link and (link.p_value <= LEVEL or link.cramers_v > 0.99 > link.chance_v + 0.1):
             found.append(f"“{name}” (Cramér's V {link.cramers_v:.2f})")

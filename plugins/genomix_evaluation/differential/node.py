@@ -1,5 +1,6 @@
 """Differential analysis: which features differ between the classes."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +20,9 @@ from genomix_desktop.api import (
     Result,
     Step,
     Table,
+    Tone,
     UserError,
+    Value,
     count,
     is_linear,
     listing,
@@ -42,6 +45,7 @@ from genomix_desktop.stats import (
     log_cpm,
 )
 
+from ..parts import joined
 from .spec import DifferentialParams
 
 TEST_NAMES: dict[DifferentialTest, str] = {
@@ -51,7 +55,7 @@ TEST_NAMES: dict[DifferentialTest, str] = {
     "moderated_arcsine": "moderated test on the arcsine scale",
 }
 IN_HEAT_MAP = 24
-FACTS = ("symbol", "chromosome", "start", "end", "biotype")
+ANNOTATIONS = ("symbol", "chromosome", "start", "end", "biotype")
 COUNTS_CLASSES_ONLY = "filter_counts"
 """This node may know how large the classes are, which biases no test."""
 
@@ -77,9 +81,16 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
     context.progress(0, 1, f"testing {count(len(data.features), 'feature')}")
     found = differential_test(pooled.values, pooled.y, test, context, pooled.ids)
     effect = effects(found, data, data.y, reference, logged)
-    result = _ranking(pooled, found, effect)
+    heat_map, clearest = _heat_map(pooled, found)
+    figures = {"features": len(found.order), "samples": len(pooled)}
+    shown = Result(figures=figures, plots=(heat_map,))
     if data.label in data.made_columns:
-        return result
+        finding = (
+            f"“{data.label}” was made by clustering these values, so even noise would test as "
+            f"significant and no p-values are given. {clearest} describe the clusters best."
+        )
+        tables = {"features": _table(pooled, found, effect, {})}
+        return replace(shown, finding=finding, summary="ranked only", tables=tables)
     notes = []
     if params.only and params.only[0] == data.positive:
         notes.append(
@@ -91,11 +102,10 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
             f"Related samples of one class are no independent evidence, so the {len(data):,} "
             f"samples were pooled into {len(pooled):,}."
         )
-    result = _with_tests(result, pooled, found, effect, test, params.fdr)
+    parts = [_tests(pooled, found, effect, test, params.fdr), shown]
     if logged:
-        finding = f"{result.finding} The values were tested as their log2."
-        result = replace(result, finding=finding, figures={**result.figures, "logged": True})
-    return replace(result, notes=tuple(notes))
+        parts.append(Result("The values were tested as their log2.", figures={"logged": True}))
+    return joined(*parts, Result(plots=_diagnostics(found, pooled), notes=tuple(notes)))
 
 
 def _log2(amounts: Array) -> Array:
@@ -133,28 +143,34 @@ def _compared_rows(data: Dataset, only: tuple[str, ...]) -> Array:
 
 def _pool_groups(data: Dataset, groups: Array) -> Dataset:
     """One row for each group in each class: the sum of counts, or else the mean."""
-    group_ids = groups * len(data.classes) + data.y
-    _, first, which, sizes = np.unique(group_ids, True, True, True)
+    cells = groups * len(data.classes) + data.y
+    _, first, which = np.unique(cells, return_index=True, return_inverse=True)
     if len(first) == len(data):
         return data
     means = class_means(data.values, which)
-    values = means * sizes[:, None] if data.kind == "counts" else means
+    values = means * np.bincount(which)[:, None] if data.kind == "counts" else means
     return data.take(first).with_values(values, data.features, data.kind)
 
 
-def _ranking(data: Dataset, found: Comparison, effect: Effects) -> Result:
-    """All that can be said without a p-value."""
-    order = found.order
-    facts = data.features[[name for name in FACTS if name in data.features]].take(order)
-    present = [data.classes[code] for code in np.unique(data.y)]
-    table = {
-        "feature": facts.index,
-        **{str(name): column for name, column in facts.items()},
-        effect.column: effect.size[order],
-        "higher_in": np.array(effect.higher.names)[effect.higher.codes[order]],
-        **_against_reference(effect, order),
-        **{f"mean in {name}": row[order] for name, row in zip(present, found.means, strict=True)},
+def _table(data: Dataset, found: Comparison, effect: Effects, tests: dict[str, Array]) -> Table:
+    """Every feature, the most significant first."""
+    columns = {"feature": np.asarray(data.features.index)}
+    columns |= {
+        name: data.features[name].to_numpy() for name in ANNOTATIONS if name in data.features
     }
+    columns[effect.column] = effect.size
+    columns["higher_in"] = np.array(effect.higher.names)[effect.higher.codes]
+    if len(effect.each) > 1:
+        contrasts = {f"{name} against {effect.reference}": d for name, d in effect.each.items()}
+        columns |= {"comparison": np.array(list(contrasts))[effect.which], **contrasts}
+    titles = (f"mean in {data.classes[code]}" for code in np.unique(data.y))
+    columns |= tests | dict(zip(titles, found.means, strict=True))
+    return Table.of({name: column[found.order] for name, column in columns.items()})
+
+
+def _heat_map(data: Dataset, found: Comparison) -> tuple[Plot, str]:
+    """Of the features that differ most, with the names of the first three."""
+    order = found.order
     best = order[np.isfinite(found.means[:, order]).any(axis=0)][:IN_HEAT_MAP]
     if not len(best):
         raise UserError("Every value is missing, so there is nothing to compare.")
@@ -168,45 +184,23 @@ def _ranking(data: Dataset, found: Comparison, effect: Effects) -> Result:
         {str(data.label): Groups.classes(data)},
         sample_order=np.argsort(data.y, kind="stable"),
     )
-    return Result(
-        f"“{data.label}” was made by clustering these values, so even noise would test as "
-        f"significant and no p-values are given. {listing(feature_names(shown)[:3])} describe the "
-        "clusters best.",
-        summary="ranked only",
-        figures={"features": len(order), "samples": len(data)},
-        plots=(heat_map,),
-        tables={"features": Table.of(table)},
-    )
+    return heat_map, listing(feature_names(shown)[:3])
 
 
-def _against_reference(effect: Effects, order: Array) -> dict[str, Array]:
-    """Of several classes: which one the difference is of, and each one's own."""
-    if len(effect.each) < 2:
-        return {}
-    names = [f"{name} against {effect.reference}" for name in effect.each]
-    sizes = (size[order] for size in effect.each.values())
-    return {
-        "comparison": np.array(names)[effect.which[order]],
-        **dict(zip(names, sizes, strict=True)),
-    }
-
-
-def _with_tests(
-    ranking: Result,
-    data: Dataset,
-    found: Comparison,
-    effect: Effects,
-    test: DifferentialTest,
-    fdr: float,
+def _tests(
+    data: Dataset, found: Comparison, effect: Effects, test: DifferentialTest, fdr: float
 ) -> Result:
     rates, order, names = false_discovery_rates(found.p_values), found.order, feature_names(data)
     passed, present = rates < fdr, [data.classes[code] for code in np.unique(data.y)]
-    figures = {**ranking.figures, "significant": int(passed.sum()), "test": test}
+    figures: dict[str, Value] = {
+        "significant": int(passed.sum()),
+        "test": test,
+        "reference": effect.reference,
+    }
     finding = (
         f"{passed.sum():,} of {count(len(passed), 'feature')} differ between {listing(present)} "
         f"at a false discovery rate of {fdr:g} ({TEST_NAMES[test]})."
     )
-    figures["reference"] = effect.reference
     if len(present) > 2:
         finding += f" Changes are against {effect.reference}."
     else:
@@ -216,24 +210,17 @@ def _with_tests(
         finding += f" In {other}, {up:,} are higher and {down:,} lower." if passed.any() else ""
     if passed.any():
         finding += f" The clearest: {listing(names[order[passed[order]][:3]])}."
-    columns = dict(ranking.tables["features"].columns)
-    means = {name: columns.pop(name) for name in list(columns) if name.startswith("mean in ")}
-    columns |= {"p_value": found.p_values[order], "fdr": rates[order], "significant": passed[order]}
-    columns |= {"statistic": found.statistic[order], **means}
-    return Result(
-        finding,
-        "good" if passed.any() else "neutral",
-        f"{passed.sum():,} differ",
-        figures,
-        (volcano_plot(found, effect, passed, names), *ranking.plots, *_checks(found, names)),
-        {"features": Table(columns)},
-    )
+    columns = {"p_value": found.p_values, "fdr": rates, "significant": passed}
+    table = _table(data, found, effect, columns | {"statistic": found.statistic})
+    plots = (volcano_plot(found, effect, passed, names),)
+    tone: Tone = "good" if passed.any() else "neutral"
+    return Result(finding, tone, f"{passed.sum():,} differ", figures, plots, {"features": table})
 
 
-def _checks(found: Comparison, names: Array) -> list[Plot]:
-    plots = [_histogram(found.p_values)]
+def _diagnostics(found: Comparison, data: Dataset) -> tuple[Plot, ...]:
+    plots, names = [_histogram(found.p_values)], feature_names(data)
     if fit := found.fit:
-        drawn = np.argsort(fit.abundance)[:: -(-len(names) // MOST_DRAWN)]
+        drawn = np.argsort(fit.abundance)[:: math.ceil(len(names) / MOST_DRAWN)]
         x, variation = fit.abundance[drawn], np.sqrt(fit.dispersion[drawn])
         layers = (
             Points(x, variation, names=names[drawn], name="features", ink="muted", size=3),
@@ -241,7 +228,7 @@ def _checks(found: Comparison, names: Array) -> list[Plot]:
         )
         axes = Axis("mean log2 CPM"), Axis("biological coefficient of variation")
         plots.append(Plot("Variation within the classes", layers, *axes, "Checks"))
-    return plots
+    return tuple(plots)
 
 
 def _histogram(p_values: Array) -> Plot:

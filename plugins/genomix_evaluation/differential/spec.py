@@ -6,21 +6,21 @@ from genomix_desktop.api import DATA, Citation, Node, Params, Stored, param
 class DifferentialParams(Params):
     fdr: float = param(
         0.05,
-        "False discovery rate",
+        "False discovery rate (FDR)",
         "The share of the features called different that may be there by chance.",
         gt=0,
         le=1,
     )
     only: tuple[str, ...] = param(
         (),
-        "Compare only",
+        "Compare only (contrast)",
         "Two or more classes; the first that you tick is the reference. Left empty, all are "
         "compared at once, with the one that reads as a control as the reference.",
         editor="class",
     )
     logarithm: Literal["automatic", "yes", "no"] = param(
         "automatic",
-        "Take logarithms",
+        "Take logarithms (log2 transform)",
         "Amounts such as TPM and intensities are tested as log2(x + 1), since their noise grows "
         "with their size. Automatic does so unless the values look logged or bounded already.",
         advanced=True,
@@ -68,7 +68,9 @@ DIFFERENTIAL = Node(
     icon="volcano-outline",
     synonyms=(
         "differential expression",
-        "volcano",
+        "volcano plot",
+        "fold change",
+        "marker genes",
         "edgeR",
         "limma",
         "DEG",

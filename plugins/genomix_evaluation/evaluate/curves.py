@@ -15,7 +15,7 @@ _UNIT = (-0.02, 1.02)
 def roc_plot(table: Dataset, ranked: Sequence[tuple[Array, Array]], area: float) -> Plot:
     chance = Lines(GRID[[0, -1]], GRID[[0, -1]], name="chance", ink="muted", dashed=True, width=1)
     return Plot(
-        f"ROC for {_subject(table)} (AUC {area:.2f})",
+        f"ROC for {_detected(table)} (AUC {area:.2f})",
         (chance, *_curves(table, ranked, _roc)),
         Axis("false positive rate", limits=_UNIT),
         Axis("true positive rate", limits=_UNIT),
@@ -28,10 +28,10 @@ def precision_plot(table: Dataset, ranked: Sequence[tuple[Array, Array]]) -> Plo
         share = np.full(2, np.mean([y.mean() for y, _ in ranked]))
         layers.append(Lines(GRID[[0, -1]], share, name="chance", ink="muted", dashed=True, width=1))
     axes = Axis("recall (sensitivity)", limits=_UNIT), Axis("precision", limits=_UNIT)
-    return Plot(f"Precision and recall for {_subject(table)}", tuple(layers), *axes, "Folds")
+    return Plot(f"Precision and recall for {_detected(table)}", tuple(layers), *axes, "Folds")
 
 
-def _subject(table: Dataset) -> str:
+def _detected(table: Dataset) -> str:
     return f"“{table.classes[1]}”" if len(table.classes) == 2 else "each class against the rest"
 
 

@@ -21,34 +21,34 @@ CELLS_AT_ONCE = 4_000_000
 GRID = np.linspace(0, 1, 100_001)
 
 
-def score_intervals(tested: HeldOut, predicted: Array) -> dict[str, tuple[float, float]]:
+def score_intervals(held_out: HeldOut, predicted: Array) -> dict[str, tuple[float, float]]:
     """Wilson's interval for every score of the confusion matrix.
 
     A score's effective sample size is that of a proportion which varies as much as the score does
     in a parametric bootstrap. The bootstrap gives only that size, so its bias moves no interval.
     """
-    matrix = confusion(tested.y, predicted, len(tested.table.classes))
-    sizes, across_classes = _effective_sizes(tested, predicted == tested.y)
+    matrix = confusion(held_out.y, predicted, len(held_out.table.classes))
+    sizes, across_classes = _effective_sizes(held_out, predicted == held_out.y)
     # Averaging within a group takes away variance that is not linear, so the linear share grows.
-    per_group = sizes.sum() / groups_by_class(tested.y, tested.row_groups, len(matrix)).sum()
+    per_group = sizes.sum() / groups_by_class(held_out.y, held_out.row_groups, len(matrix)).sum()
     linear_share = min(1, LINEAR_SHARE_OF_SIGN * max(1, per_group))
-    design_effect = across_classes * _cross_validation_effect(tested, linear_share)
+    design_effect = across_classes * _cross_validation_effect(held_out, linear_share)
     drawn = _bootstrap(matrix, sizes)
     all_wrong = confusion_scores(matrix.sum(axis=1)[:, None] * (1 - np.eye(len(matrix))))
     intervals = {}
-    for name, estimate in tested.scores(predicted).items():
+    for name, estimate in held_out.scores(predicted).items():
         # MCC, and the specificity of several classes, do not start from 0.
         worst = min(float(all_wrong[name]), float(drawn[name].min()), estimate)
         intervals[name] = _wilson(estimate, drawn[name], worst, design_effect)
     return intervals
 
 
-def auc_interval(tested: HeldOut, area: float) -> tuple[float, float]:
+def auc_interval(held_out: HeldOut, area: float) -> tuple[float, float]:
     """For the mean of the folds' AUCs, by Hanley and McNeil's variance in Newcombe's form."""
-    y, classes = tested.table.y, len(tested.table.classes)
+    y, classes = held_out.table.y, len(held_out.table.classes)
     terms, rows = [], []
-    for fold in tested.folds:
-        sizes = groups_by_class(y[fold.test], tested.groups[fold.test], classes)
+    for fold in held_out.folds:
+        sizes = groups_by_class(y[fold.test], held_out.groups[fold.test], classes)
         inside = sizes[sizes > 0]
         if len(inside) > 1:
             # Two classes have one curve; more have about one less than their number.
@@ -57,7 +57,7 @@ def auc_interval(tested: HeldOut, area: float) -> tuple[float, float]:
             rows.append(fold.test)
     # A fold that tests the same samples again adds no evidence.
     distinct_folds = len(rows) * _kish_size(np.bincount(np.concatenate(rows))) / sum(map(len, rows))
-    design_effect = _cross_validation_effect(tested, LINEAR_SHARE_OF_RANK)
+    design_effect = _cross_validation_effect(held_out, LINEAR_SHARE_OF_RANK)
     own, shared = np.mean(terms, axis=0) * design_effect / distinct_folds
 
     def variance(true: Array) -> Array:
@@ -87,7 +87,7 @@ def _wilson(
     return _score_interval(estimate, worst, lambda true: (true - worst) * (1 - true) / size)
 
 
-def _cross_validation_effect(tested: HeldOut, linear_share: float) -> float:
+def _cross_validation_effect(held_out: HeldOut, linear_share: float) -> float:
     """How many times more a score varies than it would on an independent test set.
 
     Where two samples each train the model that tests the other, a chance likeness between them
@@ -95,11 +95,11 @@ def _cross_validation_effect(tested: HeldOut, linear_share: float) -> float:
     sample size. A score is linear in the margins only in part, and only that share is doubled.
     Real signal steadies the model and lessens the effect, so there the interval errs wide.
     """
-    if len(tested.folds) == 1:
+    if len(held_out.folds) == 1:
         return 1.0
-    is_tested = np.bincount(tested.rows, minlength=len(tested.table)) > 0
-    trained = sum(len(fold.train) for fold in tested.folds)
-    also_tested = sum(int(is_tested[fold.train].sum()) for fold in tested.folds)
+    is_tested = np.bincount(held_out.rows, minlength=len(held_out.table)) > 0
+    trained = sum(len(fold.train) for fold in held_out.folds)
+    also_tested = sum(int(is_tested[fold.train].sum()) for fold in held_out.folds)
     return 1 + linear_share * also_tested / max(trained, 1)
 
 
@@ -108,25 +108,25 @@ def _kish_size(weights: Array) -> float:
     return float(weights.sum() ** 2 / (weights**2).sum())
 
 
-def _effective_sizes(tested: HeldOut, right: Array) -> tuple[Array, float]:
+def _effective_sizes(held_out: HeldOut, right: Array) -> tuple[Array, float]:
     """How many independent samples each class is worth, and the design effect of groups that span
     classes.
 
     A class is worth its groups if related samples are right or wrong together, and at most its
     samples if they are not. Repeats add nothing.
     """
-    classes = len(tested.table.classes)
+    classes = len(held_out.table.classes)
     sizes, groups, deviations = np.zeros(classes), [], []
-    for code in np.unique(tested.y):
-        own = tested.y == code
-        names, group = np.unique(tested.row_groups[own], return_inverse=True)
+    for code in np.unique(held_out.y):
+        own = held_out.y == code
+        names, group = np.unique(held_out.row_groups[own], return_inverse=True)
         members, rate = np.bincount(group), right[own].mean()
         residuals = np.bincount(group, right[own] - rate)
-        # One imagined group that is right or wrong as a whole: a few cannot show independence.
-        imagined = np.mean(members**2) / 4
+        # One pseudo-group that is right or wrong as a whole: a few cannot show independence.
+        prior = np.mean(members**2) / 4
         if_together = rate * (1 - rate) * (members**2).sum()
-        together = min(1, ((residuals**2).sum() + imagined) / (if_together + imagined))
-        samples = _kish_size(np.bincount(tested.rows[own]))
+        together = min(1, ((residuals**2).sum() + prior) / (if_together + prior))
+        samples = _kish_size(np.bincount(held_out.rows[own]))
         sizes[code] = min(samples, _kish_size(members) / together)
         groups.append(names)
         deviations.append(residuals / own.sum())
@@ -152,13 +152,13 @@ def _bootstrap(matrix: Array, sizes: Array) -> dict[str, Array]:
 def _smoothed_rates(matrix: Array, sizes: Array) -> Array:
     """How often each class is predicted as each, such that every class can be right and wrong.
 
-    A tiny class's own rates understate its variance, so each gains two imagined samples with the
+    A tiny class's own rates understate its variance, so each gains two pseudo-counts with the
     mean sensitivity. One more that is right and one that is wrong are shared among the classes.
     """
     present, right = sizes > 0, np.eye(len(matrix))
     wrong = (1 - right) / (len(matrix) - 1)
     rates = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
     mean = rates.diagonal()[present].mean()
-    imagined = 2 * (mean * right + (1 - mean) * wrong) + (right + wrong) / present.sum()
-    counts = rates * sizes[:, None] + imagined
+    prior = 2 * (mean * right + (1 - mean) * wrong) + (right + wrong) / present.sum()
+    counts = rates * sizes[:, None] + prior
     return np.asarray(counts / counts.sum(axis=1, keepdims=True))

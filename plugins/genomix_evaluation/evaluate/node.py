@@ -6,8 +6,9 @@ from functools import partial
 from genomix_desktop.api import Context, Result, Step
 from genomix_desktop.learning import Training, fold_watcher, wrap_errors
 
+from ..parts import joined
+from .evaluation import Evaluation, evaluations
 from .permutation import shuffled_scores
-from .record import Record, records
 from .result import make_result
 from .spec import EvaluateParams
 from .splits import make_splits
@@ -19,41 +20,34 @@ def run(params: EvaluateParams, step: Step, context: Context) -> Result:
     everyone.samples.need_labels(step.title)
     splits = make_splits(params, everyone, step.inputs["test"])
     context.publish(lambda: Result(f"Testing by {splits.name}."))
-    for record in records(chains, everyone, splits):
-        context.publish(partial(make_result, record))
+    for evaluation in evaluations(chains, everyone, splits):
+        context.publish(partial(make_result, evaluation))
         if context.stop_early():
             break
     shuffled: list[float] = []
     if not context.partial:
         for score in shuffled_scores(params, chains, everyone, splits):
             shuffled.append(score)
-            context.publish(partial(make_result, record, shuffled))
+            context.publish(partial(make_result, evaluation, shuffled))
             if context.stop_early():
                 break
-    return _with_reports(make_result(record, shuffled), record)
+    return _with_reports(make_result(evaluation, shuffled), evaluation)
 
 
-def _with_reports(result: Result, record: Record) -> Result:
+def _with_reports(result: Result, evaluation: Evaluation) -> Result:
     """Add what the models themselves made of their folds."""
     reports: dict[int, Result] = {}
-    for index, chain in enumerate(record.chains):
+    for index, chain in enumerate(evaluation.chains):
         if watcher := fold_watcher(chain):
-            notes = [predictions[index].fold_result for predictions in record.predictions]
+            fold_results = [prediction.fold_result for prediction in evaluation.by_fold(index)]
             with wrap_errors(chain):
-                reports[index] = watcher.report(chain, record.tested, notes)
+                reports[index] = watcher.report(chain, evaluation.held_out, fold_results)
     own = {*result.tables, *result.figures}
     for index, report in reports.items():
         others = {n for r in reports.values() if r is not report for n in (*r.tables, *r.figures)}
         if (own | others) & {*report.tables, *report.figures}:
-            report = _named(report, record.chains[index].node, record.names[index])
-        result = replace(
-            result,
-            finding=f"{result.finding} {report.finding}".strip(),
-            figures={**result.figures, **report.figures},
-            plots=(*result.plots, *report.plots),
-            tables={**result.tables, **report.tables},
-            notes=tuple(dict.fromkeys((*result.notes, *report.notes))),
-        )
+            report = _named(report, evaluation.chains[index].node, evaluation.names[index])
+        result = joined(result, replace(report, tone="neutral"))
     return result
 
 

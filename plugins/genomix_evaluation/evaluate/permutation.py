@@ -12,7 +12,7 @@ from genomix_desktop.api import Dataset, Estimator, Result, Step, digest
 from genomix_desktop.learning import Training
 from genomix_desktop.stats import shuffle_labels
 
-from .record import records
+from .evaluation import evaluations
 from .spec import EvaluateParams
 from .splits import Splits, make_splits
 
@@ -46,8 +46,8 @@ def _shuffled_score(
         steps = zip(everyone.cohort.origins, shuffled.cohort.origins, strict=True)
         parts = {after.key: splits.new.parts[before.key] for before, after in steps}
         splits = replace(splits, new=replace(splits.new, parts=parts))
-    record = deque(records(chains, shuffled, replace(splits, ranking=())), maxlen=1)[0]
-    return record.tested.scores(record.predicted())["balanced_accuracy"]
+    evaluation = deque(evaluations(chains, shuffled, replace(splits, ranking=())), maxlen=1)[0]
+    return evaluation.held_out.scores(evaluation.predicted())["balanced_accuracy"]
 
 
 @dataclass(frozen=True, eq=False)

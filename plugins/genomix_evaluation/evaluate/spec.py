@@ -1,13 +1,12 @@
-from collections.abc import Mapping
 from typing import Literal
 
-from genomix_desktop.api import Node, Params, Port, Value, param
+from genomix_desktop.api import Node, Params, Port, Stored, param
 
 
 class EvaluateParams(Params):
     scheme: Literal["cross_validation", "leave_one_out", "hold_out", "marked_samples"] = param(
         "cross_validation",
-        "Test by",
+        "Test by (validation scheme)",
         "How samples are held out. Data wired to the test input is used instead.",
     )
     folds: int | None = param(
@@ -20,7 +19,7 @@ class EvaluateParams(Params):
     )
     test_share: float = param(
         0.4,
-        "Share held out",
+        "Share held out (test size)",
         "0.4 trains on 60 % of the samples and tests on 40 %.",
         ge=0.05,
         le=0.9,
@@ -49,7 +48,7 @@ class EvaluateParams(Params):
     )
     permutations: int = param(
         0,
-        "Label shuffles",
+        "Label shuffles (permutations)",
         "Redo everything this many times with shuffled labels, for a p-value. "
         "99 can show p = 0.01, and take 99 times as long.",
         ge=0,
@@ -61,12 +60,10 @@ class EvaluateParams(Params):
             return f"{self.test_share:.0%} held out"
         if self.scheme == "cross_validation" and self.folds:
             return f"{self.folds} folds"
-        return (
-            "marked samples" if self.scheme == "marked_samples" else self.scheme.replace("_", "-")
-        )
+        return self.scheme.replace("_", " " if self.scheme == "marked_samples" else "-")
 
 
-def _method(params: EvaluateParams, figures: Mapping[str, Value]) -> str:
+def _method(params: EvaluateParams, figures: Stored) -> str:
     planned = {
         "cross_validation": "stratified cross-validation",
         "leave_one_out": "leave-one-out",
@@ -80,7 +77,7 @@ def _method(params: EvaluateParams, figures: Mapping[str, Value]) -> str:
     return (
         f"Performance was estimated by {scheme}; every step, search and choice of model was redone "
         "on the training samples alone, and related samples were kept together."
-    ) + shuffles * bool(params.permutations)
+    ) + (shuffles if params.permutations else "")
 
 
 EVALUATE = Node(
@@ -98,8 +95,10 @@ EVALUATE = Node(
         "hold-out",
         "test and score",
         "accuracy",
-        "ROC",
+        "ROC curve",
         "AUC",
+        "precision-recall",
+        "external validation",
         "confusion matrix",
         "compare",
         "McNemar",

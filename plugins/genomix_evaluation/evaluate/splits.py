@@ -20,24 +20,24 @@ from genomix_desktop.learning import (
 from ..new_data.samples import NewData, as_typed
 from .spec import EvaluateParams
 
-ONE_BY_ONE_UP_TO = 20
+LEAVE_ONE_OUT_UP_TO = 20
 TEN_FOLDS_UP_TO = 200
 """Both count unrelated samples."""
 MANY_VALUES = 20_000_000
 USUAL_FOLDS = 5
-MOST_ONE_BY_ONE = 5000
+MOST_LEFT_OUT = 5000
 
 
 @dataclass(frozen=True, eq=False)
 class Splits:
     name: str
     """Such as `stratified 5-fold cross-validation`."""
-    tested: HeldOut
+    held_out: HeldOut
     ranking: Sequence[Fold] = ()
     """Folds for the AUC and the curves, where the others are too small to rank samples in."""
     new: NewData | None = None
     left_out: int = 0
-    """Test samples that were dropped for having a relative in training."""
+    """Test samples that were dropped for sharing a group with a training sample."""
     notes: Sequence[str] = ()
 
 
@@ -48,22 +48,22 @@ def make_splits(params: EvaluateParams, everyone: Training, test: Sequence[Step]
         splits = _marked(params, everyone)
     else:
         splits = _resampled(params, everyone)
-    table, tested = everyone.samples, splits.tested
-    for fold in tested.folds:
+    table, held_out = everyone.samples, splits.held_out
+    for fold in held_out.folds:
         if not len(fold.test) or len(np.unique(table.y[fold.train])) < 2:
             raise UserError(
                 f"There are too few unrelated samples for {splits.name}: training needs two "
                 f"classes of “{table.label}”. Add samples, or hold fewer out."
             )
-    if len(np.unique(tested.y)) < 2:
+    if len(np.unique(held_out.y)) < 2:
         raise UserError(
-            f"All test samples are “{table.classes[tested.y[0]]}”, and a fair score needs two "
+            f"All test samples are “{table.classes[held_out.y[0]]}”, and a fair score needs two "
             "classes. Add test samples, or use Predict."
         )
     notes = list(splits.notes)
     if unlabelled := len(table) - len(everyone.labelled):
         notes.append(f"Left out for having no {table.label}: {count(unlabelled, 'sample')}.")
-    if untested := [table.classes[c] for c in np.setdiff1d(table.y[everyone.labelled], tested.y)]:
+    if untested := [table.classes[c] for c in np.setdiff1d(table.y[everyone.labelled], held_out.y)]:
         notes.append(f"No test sample is {_quoted(untested)}, so the scores do not cover it.")
     return replace(splits, notes=notes)
 
@@ -72,21 +72,21 @@ def _resampled(params: EvaluateParams, everyone: Training) -> Splits:
     table, rows, groups = everyone.samples, everyone.labelled, everyone.groups
     sizes = groups_by_class(table.y[rows], groups[rows], len(table.classes))
     _refuse_classes_of_one(table, sizes)
-    group_ids, repeats = len(np.unique(groups[rows])), range(params.repeats)
-    number = params.folds or _automatic_folds(everyone, group_ids, sizes)
+    group_count, repeats = len(np.unique(groups[rows])), range(params.repeats)
+    number = params.folds or _automatic_folds(everyone, group_count, sizes)
     again = f", repeated {params.repeats} times" if params.repeats > 1 else ""
     if params.scheme == "hold_out":
         number, share = 2, round(100 * params.test_share)
         name = f"a stratified {100 - share}/{share} hold-out{again}"
         folds = [hold_out(everyone, params.test_share, rows, repeat) for repeat in repeats]
-    elif params.scheme == "leave_one_out" or number >= group_ids:
-        if group_ids > MOST_ONE_BY_ONE:
+    elif params.scheme == "leave_one_out" or number >= group_count:
+        if group_count > MOST_LEFT_OUT:
             raise UserError(
-                f"Leave-one-out would fit every model {group_ids:,} times. "
+                f"Leave-one-out would fit every model {group_count:,} times. "
                 "With so many samples, cross-validation is as exact: test by that."
             )
-        number, name = 2, "leave-one-out" if group_ids == len(rows) else "leave-one-group-out"
-        folds = make_folds(everyone, group_ids, rows)
+        number, name = 2, "leave-one-out" if group_count == len(rows) else "leave-one-group-out"
+        folds = make_folds(everyone, group_count, rows)
     else:
         name = f"stratified {number}-fold cross-validation{again}"
         folds = [fold for repeat in repeats for fold in make_folds(everyone, number, rows, repeat)]
@@ -103,7 +103,7 @@ def _resampled(params: EvaluateParams, everyone: Training) -> Splits:
 def _automatic_folds(everyone: Training, groups: int, sizes: Array) -> int:
     if count_values(everyone) > MANY_VALUES:
         return USUAL_FOLDS
-    if groups <= ONE_BY_ONE_UP_TO:
+    if groups <= LEAVE_ONE_OUT_UP_TO:
         return groups
     most = 10 if groups <= TEN_FOLDS_UP_TO else USUAL_FOLDS
     return int(np.clip(sizes.min(), USUAL_FOLDS, most))
@@ -151,8 +151,8 @@ def _marked(params: EvaluateParams, everyone: Training) -> Splits:
     train, groups = rows[~marked], everyone.groups
     test, notes = _unrelated(table, rows[marked], groups, groups[train])
     name = f"the samples marked “{params.test_value}”"
-    tested = HeldOut(table, groups, [Fold(train, test)])
-    return Splits(name, tested, left_out=int(marked.sum()) - len(test), notes=notes)
+    held_out = HeldOut(table, groups, [Fold(train, test)])
+    return Splits(name, held_out, left_out=int(marked.sum()) - len(test), notes=notes)
 
 
 def _separate(everyone: Training, new: NewData) -> Splits:
@@ -167,20 +167,20 @@ def _separate(everyone: Training, new: NewData) -> Splits:
         )
     old, groups = new.groups(everyone.cohort)
     test, notes = _unrelated(table, rows, groups, old)
-    if strangers := len(table) - len(rows):
-        notes.append(f"Left out for having no known class: {count(strangers, 'test sample')}.")
+    if unknown := len(table) - len(rows):
+        notes.append(f"Left out for having no known class: {count(unknown, 'test sample')}.")
     fold = Fold(everyone.rows, np.arange(len(test)))
-    tested = HeldOut(table.take(test), groups[test], [fold])
+    held_out = HeldOut(table.take(test), groups[test], [fold])
     left_out = len(rows) - len(test)
     name = f"a separate test set{new.preparation}"
-    return Splits(name, tested, (), new.take(test), left_out, notes + new.notes)
+    return Splits(name, held_out, new=new.take(test), left_out=left_out, notes=notes + new.notes)
 
 
 def _unrelated(
-    table: Dataset, rows: Array, groups: Array, trained: Array
+    table: Dataset, rows: Array, groups: Array, training_groups: Array
 ) -> tuple[Array, list[str]]:
-    """The test rows that have no relative in training, and a note on the others."""
-    related = np.isin(groups[rows], trained)
+    """The test rows whose group has no training sample, and a note on the others."""
+    related = np.isin(groups[rows], training_groups)
     how = "the same id, values or patient as a training sample, or a similar sequence"
     if related.all():
         raise UserError(

@@ -1,1 +1,0 @@
-"""Describing any clustering: rules, markers, clinical columns and survival."""

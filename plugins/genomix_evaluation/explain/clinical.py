@@ -1,49 +1,35 @@
 """How the clusters go with each column of the sample table."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy import stats
 
-from genomix_desktop.api import (
-    Array,
-    Axis,
-    Context,
-    Lines,
-    Plot,
-    Points,
-    Result,
-    Table,
-    Value,
-    count,
-    listing,
-)
+from genomix_desktop.api import Axis, Context, Plot, Points, Result, Table, Value, count, listing
 from genomix_desktop.plots import bar_chart, box_plot, count_grid
 
-from ..association import LEVEL, Association, Covariate, associate
+from ..association import LEVEL, Association, CodedColumn, associate
+from ..parts import forest_plot
 from .clustered import Clustered
 
 MOST_DRAWN = 20
 PAGE = "Clinical"
+AUROC_COLUMNS = ("AUROC", "AUROC from", "AUROC to")
 
 
 def clinical_part(found: Clustered, skipped: Mapping[str, str], context: Context) -> Result:
     """`skipped` gives the reason for each column that must not be compared."""
     table, reasons = found.training.samples, dict(skipped)
-    links = dict[str, Association]()
+    links, groups = dict[str, Association](), found.training.row_groups
     names = [str(name) for name in table.samples if name not in (*skipped, table.group)]
     for done, name in enumerate(names):
         context.progress(done, len(names), f"column {name}")
-        covariate, rng = Covariate.of(table.samples[name]), context.rng("association", name)
-        if (
-            link := None
-            if covariate.problem
-            else associate(found.clusters, covariate, rng, found.groups)
-        ):
+        column, rng = CodedColumn.of(table.samples[name]), context.rng("association", name)
+        if not column.problem and (link := associate(found.clusters, column, rng, groups)):
             links[name] = link
         else:
-            reasons[name] = covariate.problem or "too few clustered samples have a value"
+            reasons[name] = column.problem or "too few clustered samples have a value"
     left_out = {"column": list(reasons), "why": list(reasons.values())}
     tables = {"columns_left_out": Table.of(left_out)} if reasons else {}
     if not links:
@@ -59,7 +45,7 @@ def clinical_part(found: Clustered, skipped: Mapping[str, str], context: Context
         link = links[str(table.label)]
         figures["cramers_v"] = link.cramers_v
         if link.auroc:
-            figures |= zip(("auroc", "auroc_low", "auroc_high"), astuple(link.auroc), strict=True)
+            figures |= zip(("auroc", "auroc_low", "auroc_high"), link.auroc, strict=True)
     finding = f"No sample column goes with them beyond chance ({len(links)} compared)."
     if real:
         rest = f", and with {count(len(real) - 1, 'other column')}" if real[1:] else ""
@@ -88,7 +74,7 @@ def withheld_note(found: Clustered, seen: list[str], hidden: list[str]) -> str:
 
 def _table(links: Mapping[str, Association]) -> Table:
     each = links.values()
-    areas = np.array([astuple(link.auroc) if link.auroc else (np.nan,) * 3 for link in each])
+    areas = np.array([link.auroc or (np.nan,) * 3 for link in each])
     p_values = [link.p_value for link in each]
     return Table.of(
         {
@@ -96,7 +82,7 @@ def _table(links: Mapping[str, Association]) -> Table:
             "samples": [link.samples for link in each],
             "Cramér's V": [link.cramers_v for link in each],
             "V by chance": [link.chance_v for link in each],
-            **dict(zip(("AUROC", "AUROC from", "AUROC to"), areas.T, strict=True)),
+            **dict(zip(AUROC_COLUMNS, areas.T, strict=True)),
             "p": p_values,
             "adjusted p": stats.false_discovery_control(p_values),
         }
@@ -112,28 +98,17 @@ def _strength_plot(table: Table) -> Plot:
 
 
 def _auroc_plot(table: Table) -> Plot:
-    names, area, low, high = (
-        table[name][:MOST_DRAWN] for name in ("column", "AUROC", "AUROC from", "AUROC to")
-    )
-    rows, edges = np.flatnonzero(np.isfinite(area)), (-0.6, len(names) - 0.4)
-    spans: Array = np.column_stack([low, high, np.full(len(low), np.nan)])[rows]
-    layers = (
-        Lines(np.full(2, 0.5), np.array(edges), name="chance", ink="muted", dashed=True, width=1),
-        Lines(spans.ravel(), rows.repeat(3), name="95 % interval", width=1.5),
-        Points(area[rows], rows, names=names[rows]),
-    )
-    x = Axis("AUROC on held-out samples", limits=(min(0.4, low[rows].min()) - 0.02, 1.02))
-    y = Axis(ticks=names, limits=edges, reversed=True)
-    return Plot("How well the cluster predicts each column", layers, x, y, PAGE)
+    scores = np.array([table[name][:MOST_DRAWN] for name in AUROC_COLUMNS])
+    x = Axis("AUROC on held-out samples", limits=(min(0.4, np.nanmin(scores)) - 0.02, 1.02))
+    title = "How well the cluster predicts each column"
+    return forest_plot(title, table["column"][:MOST_DRAWN].tolist(), scores, 0.5, x, PAGE)
 
 
 def _column_plot(found: Clustered, name: str) -> Plot:
     table, page, title = found.training.samples, "Closest columns", f"{name} by cluster"
-    covariate = Covariate.of(table.samples[name])
-    if covariate.numbers is not None:
-        return box_plot(title, covariate.numbers, found.colours, table.ids, name, page)
-    rows = (covariate.codes >= 0) & (found.clusters >= 0)
-    axes = Axis(name, covariate.names), Axis("", found.colours.names)
-    return count_grid(
-        title, found.clusters[rows], covariate.codes[rows], table.ids[rows], *axes, page
-    )
+    column = CodedColumn.of(table.samples[name])
+    if column.numbers is not None:
+        return box_plot(title, column.numbers, found.colours, table.ids, name, page)
+    rows = (column.codes >= 0) & (found.clusters >= 0)
+    axes = Axis(name, column.names), Axis("", found.colours.names)
+    return count_grid(title, found.clusters[rows], column.codes[rows], table.ids[rows], *axes, page)

@@ -39,9 +39,5 @@ class Clustered:
         return feature_names(self.data)
 
     @cached_property
-    def groups(self) -> Array:
-        return self.training.row_groups
-
-    @cached_property
     def colours(self) -> Groups:
         return Groups.clusters(self.clusters)

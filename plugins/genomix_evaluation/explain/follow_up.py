@@ -1,7 +1,7 @@
 """Finding the survival columns of a sample table, and which status means the event.
 
 Sources disagree about numbers: 1 is dead in TCGA's `OS`, and alive in METABRIC's
-`overall_survival`. The curves of a wrong guess look just as plausible, so where nothing settles
+`overall_survival`. The curves of a wrong reading look just as plausible, so where nothing settles
 the meaning the user is asked.
 """
 
@@ -41,7 +41,7 @@ class FollowUp:
     times: tuple[str, ...]
     """One column, or several of which each sample has one: to death, or else to the last visit."""
     event: str
-    event_values: tuple[str, ...]
+    event_values: tuple[str, ...] = ()
     """Empty if it is unclear which they are."""
 
     @property
@@ -63,14 +63,14 @@ def find_follow_up(
     samples: pd.DataFrame, time: str = "", event: str = "", event_values: Sequence[str] = ()
 ) -> FollowUp | None:
     """What the user chose, with the rest recognised. None if the table has no survival data."""
-    for name in (name for name in (time, event) if name and name not in samples):
+    if absent := [name for name in (time, event) if name and name not in samples]:
         raise UserError(
-            f"There is no sample column “{name}”, only {listing(samples, 20) or 'the ids'}. "
+            f"There is no sample column “{absent[0]}”, only {listing(samples, 20) or 'the ids'}. "
             "Choose another for survival."
         )
     if time and not (numbers_of(samples[time]) > 0).any():
         raise UserError(f"“{time}” holds no times. Choose a column of numbers for survival time.")
-    pairs = [FollowUp((time,), event, ())] if time and event else _pairs(samples, time, event)
+    pairs = [FollowUp((time,), event)] if time and event else _pairs(samples, time, event)
     found = [
         FollowUp(pair.times, pair.event, tuple(event_values) or _event_values(samples, pair.event))
         for pair in pairs
@@ -135,15 +135,15 @@ def _pairs(samples: pd.DataFrame, time: str, event: str) -> Iterator[FollowUp]:
         for columns in [(time,)] if time else times:
             for status in [event] if event else events:
                 if {_endpoint(name) or "os" for name in (columns[0], status)} == {endpoint}:
-                    yield FollowUp(columns, status, ())
+                    yield FollowUp(columns, status)
 
 
 def _event_values(samples: pd.DataFrame, name: str) -> tuple[str, ...]:
     values, words, endpoint = statuses(samples, name), {*_words(name)}, _endpoint(name)
     if worded := _worded(values, _EVENT):
         return worded
-    if endpoint == "os" and (witnessed := _by_witness(samples, name)):
-        return witnessed
+    if endpoint == "os" and (deaths := _by_worded_column(samples, name)):
+        return deaths
     no, yes = (tuple(value for value in values if value.lower() in says) for says in (_NO, _YES))
     if len(no + yes) < len(values) or words & {"censored", "censor"}:
         return ()
@@ -168,7 +168,7 @@ def _dead_of(value: str) -> bool:
     return bool(_DEATH.match(value.lstrip("0123456789: ")))
 
 
-def _by_witness(samples: pd.DataFrame, name: str) -> tuple[str, ...]:
+def _by_worded_column(samples: pd.DataFrame, name: str) -> tuple[str, ...]:
     """The values whose samples all died, by another column that says so in words."""
     own = texts_of(samples[name])
     for other in (str(other) for other in samples if _endpoint(str(other)) in ("os", "")):

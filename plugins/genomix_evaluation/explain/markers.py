@@ -55,8 +55,8 @@ def marker_heat_map(
     data = found.data
     features = features[np.argsort(_highest_in(markers, features), kind="stable")]
     shown = data.with_values(data.values[:, features], data.features.take(features), data.kind)
-    order = np.lexsort((found.clusters, found.clusters < 0))
-    return feature_heat_map(title, shown, {"cluster": found.colours}, page, order, False)
+    order, tracks = np.lexsort((found.clusters, found.clusters < 0)), {"cluster": found.colours}
+    return feature_heat_map(title, shown, tracks, page, order, cluster_features=False)
 
 
 def _highest_in(markers: Markers, features: Array) -> Array:

@@ -1,16 +1,16 @@
 """Explain clusters: each way of describing them gives a part of one result."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
+import pandas as pd
 
 from genomix_desktop.api import Context, Result, Step, listing
 from genomix_desktop.learning import seen_columns
 from genomix_desktop.stats import rank_markers
 
-from ..association import MOST_CATEGORIES, Covariate, withheld
+from ..association import MOST_CATEGORIES, withheld
+from ..parts import joined
 from .clinical import clinical_part, withheld_note
 from .clustered import Clustered
 from .follow_up import FollowUp, find_follow_up, statuses, time_columns
@@ -28,10 +28,10 @@ def run(params: ExplainParams, step: Step, context: Context) -> Result:
     else:
         follow_up = find_follow_up(table.samples, params.time, params.event, params.event_values)
     parts = [_markers_part(found, params.markers)]
-    context.publish(partial(_joined, parts))
+    context.publish(partial(joined, *parts))
     context.progress(0, 1, "growing trees")
     parts.insert(0, rules_part(found, params, context))
-    context.publish(partial(_joined, parts))
+    context.publish(partial(joined, *parts))
 
     hidden, seen = withheld(found.chain, table), sorted(seen_columns(found.chain))
     if seen:
@@ -46,14 +46,14 @@ def run(params: ExplainParams, step: Step, context: Context) -> Result:
     parts.append(clinical_part(found, times | hidden, context))
     if follow_up:
         parts.append(_survival(found, follow_up, hidden, context))
-    return _joined(parts)
+    return joined(*parts)
 
 
 def _markers_part(found: Clustered, shown: int) -> Result:
     markers = rank_markers(found.data.values, found.clusters)
     # A small cluster adds little variance, so the heat map gives every cluster its own markers.
     of_each = markers.of_each(shown).T.ravel()
-    features = of_each[np.sort(np.unique(of_each, return_index=True)[1])][:shown]
+    features = pd.unique(of_each)[:shown]
     best = markers.order[0]
     return Result(
         f"They differ most in {listing(found.names[markers.order[:3]])}.",
@@ -77,8 +77,8 @@ def _survival(
     table = found.training.samples
     options = statuses(table.samples, follow_up.event)
     if circular := [name for name in (follow_up.event, *follow_up.times) if name in hidden]:
-        why = hidden[circular[0]]
-        part = Result(notes=(f"Survival is not shown, because of {circular[0]}: {why}.",))
+        note = f"Survival is not shown, because of {circular[0]}: {hidden[circular[0]]}."
+        part = Result(notes=(note,))
     elif not follow_up.event_values:
         note = (
             f"Survival is not shown yet: it is unclear which value of {follow_up.event} "
@@ -87,25 +87,10 @@ def _survival(
         )
         part = Result(notes=(note,))
     else:
-        seen = (name for name in sorted(seen_columns(found.chain)) if name in table.samples)
-        shaping = {name: Covariate.of(table.samples[name]).codes for name in seen}
-        part = survival_part(found, follow_up, shaping, context.rng("survival"))
+        part = survival_part(found, follow_up, context.rng("survival"))
     decided = {
         "time": listing(follow_up.times),
         "event": follow_up.event,
         "event_values": listing(follow_up.event_values),
     }
     return replace(part, decided=decided, choices={"event_values": options[:MOST_CATEGORIES]})
-
-
-def _joined(parts: Sequence[Result]) -> Result:
-    return Result(
-        " ".join(part.finding for part in parts if part.finding),
-        summary=next((part.summary for part in parts if part.summary), ""),
-        figures={name: value for part in parts for name, value in part.figures.items()},
-        plots=tuple(plot for part in parts for plot in part.plots),
-        tables={name: table for part in parts for name, table in part.tables.items()},
-        notes=tuple(note for part in parts for note in part.notes),
-        decided={name: text for part in parts for name, text in part.decided.items()},
-        choices={name: options for part in parts for name, options in part.choices.items()},
-    )

@@ -11,7 +11,7 @@ class ExplainParams(Params):
     )
     event: str = param(
         "",
-        "Survival status",
+        "Survival status (event)",
         "The column that says who died or relapsed. Left empty, it is recognised by its name.",
         editor="sample_column",
     )
@@ -24,7 +24,7 @@ class ExplainParams(Params):
     )
     leaves: int | None = param(
         None,
-        "Most leaves",
+        "Most leaves (tree size)",
         "A larger tree is more exact and harder to read. Automatic keeps the few that matter.",
         ge=2,
         le=100,
@@ -50,11 +50,11 @@ EXPLAIN_CLUSTERS = Node(
     synonyms=(
         "describe",
         "interpret",
-        "markers",
+        "marker genes",
         "decision tree",
         "CART",
         "clinical",
-        "survival",
+        "survival analysis",
         "Kaplan-Meier",
         "log-rank",
     ),

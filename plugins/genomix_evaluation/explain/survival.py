@@ -19,7 +19,7 @@ from genomix_desktop.api import (
 )
 from genomix_desktop.stats import one_of_each
 
-from ..association import LEVEL
+from ..association import LEVEL, seen_codes
 from .clustered import Clustered
 from .follow_up import FollowUp
 
@@ -86,19 +86,16 @@ def log_rank(times: Array, events: Array, groups: Array, rng: np.random.Generato
     return (reached + 1) / (SHUFFLES + 1)
 
 
-def survival_part(
-    found: Clustered, follow_up: FollowUp, shaping: dict[str, Array], rng: np.random.Generator
-) -> Result:
-    """`shaping` holds the codes of each column that helped to make the clusters."""
+def survival_part(found: Clustered, follow_up: FollowUp, rng: np.random.Generator) -> Result:
     table = found.training.samples
     times, events = follow_up.read(table.samples)
     usable = np.flatnonzero(np.isfinite(times) & (found.clusters >= 0))
-    rows = usable[one_of_each(found.groups[usable], rng)]
+    rows = usable[one_of_each(found.training.row_groups[usable], rng)]
     times, events, clusters = times[rows], events[rows], found.clusters[rows]
     if len(np.unique(clusters)) < 2 or not events.any():
         why = "fewer than two clusters have follow-up" if events.any() else "there is no event"
         return Result(notes=(f"Survival is not compared: by {follow_up.event}, {why}.",))
-    for name, codes in shaping.items():
+    for name, codes in seen_codes(found.chain, table).items():
         if log_rank(times, events, codes[rows], rng) <= LEVEL:
             note = f"Survival is not shown: it goes with {name}, which helped to make the clusters."
             return Result(notes=(note,))
@@ -115,16 +112,9 @@ def survival_part(
         "expected events": life.expected,
         f"median {follow_up.unit or 'time'}": life.medians,
     }
-    x = Axis(follow_up.unit or time)
-    plots = (
-        Plot(
-            f"Survival by cluster (log-rank {p_text})",
-            _curves(life, times, events, replace(found.colours, codes=clusters), table.ids[rows]),
-            x,
-            Axis(f"share without the event ({event})", limits=(0, 1.02)),
-            "Survival",
-        ),
-    )
+    curves = _curves(life, times, events, replace(found.colours, codes=clusters), table.ids[rows])
+    y = Axis(f"share without the event ({event})", limits=(0, 1.02))
+    title = f"Survival by cluster (log-rank {p_text})"
     group = table.group or "set of related samples"
     repeats = f"Survival uses one sample of each {group}, drawn at random."
     return Result(
@@ -136,7 +126,7 @@ def survival_part(
             "survival_samples": len(rows),
             "survival_events": int(events.sum()),
         },
-        plots=plots,
+        plots=(Plot(title, curves, Axis(follow_up.unit or time), y, "Survival"),),
         tables={"survival": Table.of(columns), "at_risk": _at_risk(life, np.unique(clusters))},
         notes=(repeats,) if len(rows) < len(usable) else (),
     )

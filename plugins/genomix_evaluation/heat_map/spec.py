@@ -7,7 +7,7 @@ class HeatMapParams(Params):
     )
     tracks: tuple[str, ...] = param(
         (),
-        "Tracks",
+        "Tracks (annotations)",
         "Sample columns to show as coloured bands, beside the label.",
         editor="sample_column",
     )
@@ -25,7 +25,7 @@ HEAT_MAP = Node(
     code="genomix_evaluation.heat_map.node:run",
     params=HeatMapParams,
     icon="view-grid",
-    synonyms=("heatmap", "dendrogram", "expression", "clustergram"),
+    synonyms=("heatmap", "dendrogram", "expression", "clustergram", "clustermap", "z-scores"),
     method="A heat map of z-scores showed up to {features} of the most variable features, "
     "ordered by Ward's linkage.",
     inputs=(DATA,),

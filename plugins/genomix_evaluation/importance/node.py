@@ -65,10 +65,10 @@ def run(params: ImportanceParams, step: Step, context: Context) -> Result:
     done: list[_Losses] = []
     for losses in context.map(partial(_losses, chain, everyone, params.features), folds):
         done.append(losses)
-        tested = HeldOut(everyone.samples, everyone.groups, folds[: len(done)])
+        held_out = HeldOut(everyone.samples, everyone.groups, folds[: len(done)])
         context.progress(len(done), len(folds), f"fold {len(done)} of {len(folds)}")
-        context.publish(partial(_result, chain, tested, done))
-    return _result(chain, tested, done)
+        context.publish(partial(_result, chain, held_out, done))
+    return _result(chain, held_out, done)
 
 
 def _losses(chain: Step, everyone: Training, most: int, fold: Fold) -> _Losses:
@@ -83,7 +83,7 @@ def _losses(chain: Step, everyone: Training, most: int, fold: Fold) -> _Losses:
     rng = training.context.rng("importance", fold.test.tolist())
     order = rng.permutation(len(fold.test))[:MOST_SAMPLES]
     predicted, size = fitted.predict(fold.test), len(order)
-    # Each sample takes the value of those next after it, and so never its own.
+    # Cyclic shifts, so that no sample keeps its own value.
     shifts = np.arange(1, max(2, min(size, FEWEST_SWAPS // size + 2)))
     own = np.tile(np.arange(size), len(shifts))
     donors, rows = (own + shifts.repeat(size)) % size, fold.test[order][own]
@@ -117,13 +117,13 @@ def _swap(names: pd.Index, donors: Array, data: Dataset) -> Dataset:
     values = data.values.copy()
     for copy, column in enumerate(data.features.index.get_indexer(names)):
         if column >= 0:
-            values[copy * len(donors) : (copy + 1) * len(donors), column] = data.values[
+            values[copy * len(donors) + np.arange(len(donors)), column] = data.values[
                 donors, column
             ]
     return data.with_values(values, data.features, data.kind)
 
 
-def _result(chain: Step, tested: HeldOut, done: list[_Losses]) -> Result:
+def _result(chain: Step, held_out: HeldOut, done: list[_Losses]) -> Result:
     # A feature that a fold's model never had, or that was not tried there, counts as no loss.
     found = pd.concat([fold.by_feature for fold in done], axis=1)
     losses = found.fillna(0).to_numpy()
@@ -148,18 +148,14 @@ def _result(chain: Step, tested: HeldOut, done: list[_Losses]) -> Result:
     if chain.spec.gives == "classifier":
         what = "loss of support for the true class, on held-out samples"
         predicted = np.concatenate([fold.predicted for fold in done])
-        if score_intervals(tested, predicted)["balanced_accuracy"][0] <= tested.chance:
+        if score_intervals(held_out, predicted)["balanced_accuracy"][0] <= held_out.chance:
             tone = "doubt"
             finding = f"{chain.title} does not clearly beat chance, so this ranking may be noise."
     if any(fold.screened for fold in done):
         tried = count(len(done[0].by_feature), "feature")
-        finding += f" Each fold tried the {tried} that best part its training samples."
-    plot = bar_chart(
-        "What is lost when one feature is shuffled",
-        shown[:FEATURES_SHOWN],
-        mean[:FEATURES_SHOWN],
-        what,
-    )
+        finding += f" Each fold tried the {tried} that best separate its training samples."
+    title = "What is lost when one feature is shuffled"
+    plot = bar_chart(title, shown[:FEATURES_SHOWN], mean[:FEATURES_SHOWN], what)
     figures: dict[str, int | str] = {"features_tried": len(ids), "top_feature": str(ids[0])}
     summary = shown[0] if top and tone == "neutral" else "no clear feature"
     return Result(finding, tone, summary, figures, (plot,), {"importance": Table.of(columns)})

@@ -5,7 +5,7 @@ class ImportanceParams(Params):
     features: int = param(
         300,
         "Features to try",
-        "Of more than this, each fold tries those that best part its training samples.",
+        "Of more than this, each fold tries those that best separate its training samples.",
         ge=1,
     )
     folds: int = param(
@@ -25,7 +25,7 @@ IMPORTANCE = Node(
     params=ImportanceParams,
     version=2,
     icon="sort-descending",
-    synonyms=("permutation importance", "explain", "markers", "top genes", "rank features"),
+    synonyms=("permutation importance", "explain", "marker genes", "top genes", "rank features"),
     citations=(Citation("Random forests", "Breiman, L.", "Machine Learning", 2001),),
     method="The importance of up to {features} features was measured by permuting each among "
     "held-out samples, in {folds} folds.",

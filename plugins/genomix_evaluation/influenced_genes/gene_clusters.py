@@ -1,7 +1,5 @@
 """Where genes were clustered: the genes that follow the rest of their cluster most closely."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from genomix_desktop.api import Array, Dataset, Groups, Result, Table, UserError, listing
@@ -50,9 +48,10 @@ def central_genes(
     each = np.concatenate(
         [order[clusters[order] == code][: max(1, params.top // len(codes))] for code in codes]
     )
-    shown = replace(genes, values=values[each].T, features=data.samples.take(each))
     labels = [f"{names[gene]} (cluster {clusters[gene] + 1})" for gene in each]
-    shown = replace(shown, features=shown.features.assign(symbol=labels))
+    features = data.samples.take(each).assign(symbol=labels)
+    shown = genes.with_values(values[each].T, features, data.kind)
+    title = "Each cluster's closest genes"
     result = Result(
         f"{listing(names[top[:3]])} follow their clusters most closely: {name} has {share:.0%} of "
         "its variance in common with the rest of its cluster.",
@@ -60,7 +59,7 @@ def central_genes(
         figures={"top_gene": name, "top_share": share},
         plots=(
             bar_chart("Most influenced", names[top].tolist(), correlation[top] ** 2, SHARE, groups),
-            feature_heat_map("Each cluster's closest genes", shown, None, "Overview", None, False),
+            feature_heat_map(title, shown, page="Overview", cluster_features=False),
         ),
         tables={"genes": Table.of(table)},
     )

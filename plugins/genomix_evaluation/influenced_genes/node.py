@@ -49,11 +49,9 @@ def _between_clusters(
     found: Clustered, params: InfluencedParams, rng: np.random.Generator
 ) -> tuple[Result, Array]:
     """The result, and the stability of each of its top genes."""
-    values = found.data.values
-    markers = rank_markers(values, found.clusters)
-    stability = marker_stability(
-        values, found.clusters, found.groups, params.top, rng, params.bootstraps
-    )
+    values, clusters, groups = found.data.values, found.clusters, found.training.row_groups
+    markers = rank_markers(values, clusters)
+    stability = marker_stability(values, clusters, groups, params.top, rng, params.bootstraps)
     top = markers.order[: params.top]
     name, share = str(found.names[top[0]]), float(markers.shares[top[0]])
     result = Result(

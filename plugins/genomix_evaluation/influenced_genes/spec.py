@@ -34,7 +34,7 @@ INFLUENCED_GENES = Node(
     code="genomix_evaluation.influenced_genes.node:run",
     params=InfluencedParams,
     icon="podium",
-    synonyms=("markers", "signature", "top genes", "effect size", "eta squared", "hub genes"),
+    synonyms=("marker genes", "signature", "top genes", "effect size", "eta squared", "hub genes"),
     citations=(
         Citation(
             "Differential Evolution Model for Identification of Most Influenced Gene in Brest "

@@ -14,7 +14,7 @@ from genomix_desktop.stats import nearest_neighbours
 FEWEST_MATCHED = 0.5
 """The share of the model's features that new data must have."""
 FAR = 3
-"""A sample is unlike the training data if most features are this many standard deviations out."""
+"""A sample is an outlier if most features are this many standard deviations out."""
 FEATURES_COMPARED = 1000
 CLOSE, FEWEST_FOR_CLOSE = 0.1, 10
 """A copy is this much nearer than neighbours are. In fewer features that happens by chance."""
@@ -28,7 +28,7 @@ class Aligned:
     """Whether each of those features is missing from the new data."""
     filled: int = 0
     """How many single gaps were filled."""
-    unlike: int = 0
+    outliers: int = 0
     """How many samples lie far outside the training data."""
 
 
@@ -68,7 +68,7 @@ def align_features(new: Dataset, model: Dataset, used: Callable[[], Iterable[str
             f"{listing(new.ids[empty], 3)} in the new data has no value for any feature that the "
             "model uses. Remove it."
         )
-    unlike, filled = _count_unlike(values, model), 0
+    outliers, filled = _count_outliers(values, model), 0
     # A model trained on data with gaps has its own way to fill them.
     if gaps.any() and not model.has_missing:
         typical = model.values.mean(axis=0)[None, :]
@@ -77,7 +77,7 @@ def align_features(new: Dataset, model: Dataset, used: Callable[[], Iterable[str
             typical = typical * depth[:, None]
         np.copyto(values, typical, where=gaps)
         filled = int(gaps[:, ~absent].sum())
-    return Aligned(new.with_values(values, model.features, model.kind), absent, filled, unlike)
+    return Aligned(new.with_values(values, model.features, model.kind), absent, filled, outliers)
 
 
 def near_copies(new: Dataset, old: Dataset) -> Array:
@@ -132,7 +132,7 @@ def _could_be(new: Dataset, values: Array, model: Dataset) -> bool:
     return bool(((known >= 0) & (known <= (2 if model.kind == "genotypes" else 1))).all())
 
 
-def _count_unlike(values: Array, model: Dataset) -> int:
+def _count_outliers(values: Array, model: Dataset) -> int:
     """Counts may differ in depth, and the other kinds have fixed bounds."""
     if model.kind != "continuous":
         return 0

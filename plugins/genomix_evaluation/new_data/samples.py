@@ -25,18 +25,24 @@ from genomix_desktop.learning import Cohort, Training, fingerprints, linked_grou
 from genomix_desktop.stats import own_if_unknown
 
 from .alignment import Aligned, align_features, near_copies, orient, overlap
-from .steps import ENOUGH_TO_STANDARDISE, after, prepared_ends, refuse_lost_steps, standardises
+from .steps import (
+    ENOUGH_TO_STANDARDISE,
+    prepared_ends,
+    refuse_lost_steps,
+    standardises,
+    wrap_step_errors,
+)
 
 
 @dataclass(eq=False)
 class NewData:
-    """A `replay.NewSamples`."""
+    """New samples to which a fitted chain can be applied: one kind of `Rows`."""
 
     key: str
     table: Dataset
     """The samples as they came: their ids and their columns."""
     parts: Mapping[str, Aligned]
-    """By the key of the origin that each stands in for."""
+    """By the key of the origin that each replaces."""
     own_steps: tuple[str, ...]
     """What was fitted on the new samples alone, before the model's own steps."""
     as_loaded: Mapping[str, Aligned]
@@ -64,9 +70,9 @@ class NewData:
             refuse_lost_steps(origin, step, replayed)
             data = offers.pop(step) if len(offers) > 1 else offers[step]
             own = [each for each in step.walk() if isinstance(each.spec, Estimator)]
-            if len(ends) == 1 and not own and (turned := orient(data, model)) is not data:
-                data = table = turned
-            with after(own):
+            if len(ends) == 1 and not own and (transposed := orient(data, model)) is not data:
+                data = table = transposed
+            with wrap_step_errors(own):
                 parts[origin.key] = align_features(data, model, used)
             for source in (each for each in step.walk() if own and each.is_origin):
                 with suppress(UserError):  # Then it is of another kind, and holds no copies.
@@ -97,12 +103,14 @@ class NewData:
         return [str(n) for p in self.parts.values() for n in p.data.features.index[p.absent]]
 
     @property
-    def unlike(self) -> int:
-        return max(part.unlike for part in self.parts.values())
+    def outliers(self) -> int:
+        return max(part.outliers for part in self.parts.values())
 
     @property
     def doubtful(self) -> bool:
-        return bool(self.unlike) or (self.standardised and len(self.table) < ENOUGH_TO_STANDARDISE)
+        return bool(self.outliers) or (
+            self.standardised and len(self.table) < ENOUGH_TO_STANDARDISE
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -114,9 +122,10 @@ class NewData:
             )
         if filled := sum(part.filled for part in self.parts.values()):
             notes.append(f"Typical training values stand in for {count(filled, 'missing value')}.")
-        if self.unlike:
+        if self.outliers:
             notes.append(
-                f"Far outside the training data in most features: {count(self.unlike, 'sample')}. "
+                "Far outside the training data in most features: "
+                f"{count(self.outliers, 'sample')}. "
                 "Check that the units and any logarithm are the same, or do not trust the result."
             )
         if self.standardised:
@@ -136,7 +145,7 @@ class NewData:
         y = np.take([*places, UNLABELLED], table.y)
         return replace(table, colour_order=known.colour_order).coded_as(known.classes, y)
 
-    def twins(self, known: Cohort) -> Array:
+    def duplicates(self, known: Cohort) -> Array:
         """For each new sample, a training row with the very same values, or -1."""
         sides = self._sides(known, self.parts)
         old, new = (fingerprints(side) for side in sides)
@@ -161,8 +170,8 @@ class NewData:
         if not (_only_numbered(self.table.ids) and _only_numbered(known.origins[0].data().ids)):
             keys.append(np.concatenate([known.table.ids, self.table.ids]))
         sides = (known.table, self.table), (self.table, known.table)
-        patients = pd.concat([_patients(table, other) for table, other in sides])
-        keys.append(own_if_unknown(patients.factorize()[0]))
+        subjects = pd.concat([_subjects(table, other) for table, other in sides])
+        keys.append(own_if_unknown(subjects.factorize()[0]))
         sequences = [
             Dataset.of(np.vstack([first.values, second.values]), kind=first.kind)
             for first, second in zip(old, new, strict=True)
@@ -193,7 +202,7 @@ def _only_numbered(ids: Array) -> bool:
     return numbers == [str(row + 1) for row in range(len(ids))]
 
 
-def _patients(table: Dataset, other: Dataset) -> "pd.Series[str]":
+def _subjects(table: Dataset, other: Dataset) -> "pd.Series[str]":
     column = other.group if table.group is None and other.group in table.samples else table.group
     return as_typed(table.samples[column] if column else pd.Series([None] * len(table)))
 

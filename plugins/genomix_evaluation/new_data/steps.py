@@ -49,7 +49,7 @@ def standardises(own: Sequence[Step], samples: int) -> bool:
 
 
 @contextmanager
-def after(own: Sequence[Step]) -> Iterator[None]:
+def wrap_step_errors(own: Sequence[Step]) -> Iterator[None]:
     """Say that the new samples do not suit the model because of these steps, if there are any."""
     try:
         yield
@@ -68,14 +68,14 @@ def refuse_lost_steps(origin: Step, new: Step, replayed: Collection[str]) -> Non
     def changes(step: Step) -> list[Step]:
         return [s for s in step.history() if isinstance(s.spec, Estimator) and not s.is_model]
 
-    def turned(step: Step) -> bool:
+    def transposed(step: Step) -> bool:
         return sum(s.spec.id == TRANSPOSE_NODE for s in step.history()) % 2 == 1
 
     lost, twice = changes(origin), [s for s in changes(new) if s.key in replayed]
     alike = not lost or [s.spec.id for s in lost] == [s.spec.id for s in changes(new)]
     if alike and not twice:
         return
-    if lost and turned(origin) and not turned(new):
+    if lost and transposed(origin) and not transposed(new):
         raise UserError(
             "This model is of the genes or other features, which Transpose put in place of the "
             "samples, so it cannot be applied to new samples. Use a model of the samples, without "

@@ -1,7 +1,6 @@
 """Predict: a model's whole recipe, fitted on its training data and applied to new samples."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +21,9 @@ from genomix_desktop.learning import Fitted, Training, choose_chain, inner_credi
 from genomix_desktop.plots import bar_chart, box_plot
 
 from ..new_data.samples import NewData
+from ..parts import joined
+
+SUPPORT = "support for the predicted class"
 
 
 def run(params: Params, step: Step, context: Context) -> Result:
@@ -35,37 +37,33 @@ def run(params: Params, step: Step, context: Context) -> Result:
     with context.quietly():
         fitted = everyone.fit(_best(chains, everyone))
         new = NewData.of(
-            step.sources,
-            everyone,
-            lambda: known_features(fitted.step, everyone).features.index,
+            step.sources, everyone, lambda: known_features(fitted.step, everyone).features.index
         )
-        twins = new.twins(everyone.cohort)
+        duplicates = new.duplicates(everyone.cohort)
         clustering = fitted.step.spec.gives == "clustering"
-        result = _placed(fitted, new, twins) if clustering else _classified(fitted, new)
+        result = _placed(fitted, new, duplicates) if clustering else _classified(fitted, new)
 
-    sentences, tables = [result.finding], dict(result.tables)
+    sentences = []
     if len(chains) > 1:
         sentences.append(f"The training samples chose it among {len(chains)} models.")
-    if known := int((twins >= 0).sum()):
+    if known := int((duplicates >= 0).sum()):
         so = "they keep their clusters" if clustering else "those are no test of it"
         sentences.append(f"The model was trained on {known:,} of them, so {so}.")
-    if new.absent:
-        tables["missing_features"] = Table.of({"feature": new.absent})
     figures: dict[str, Value] = {
         "samples": len(new.table),
         "model": fitted.step.title,
         "missing_features": len(new.absent),
         "training_samples_among_them": known,
     }
-    return replace(
-        result,
-        finding=" ".join(sentences),
-        tone="doubt" if new.doubtful else "neutral",
-        summary=count(len(new.table), "sample"),
-        figures={**figures, **result.figures},
-        tables=tables,
+    more = Result(
+        " ".join(sentences),
+        "doubt" if new.doubtful else "neutral",
+        count(len(new.table), "sample"),
+        figures,
+        tables={"missing_features": Table.of({"feature": new.absent})} if new.absent else {},
         notes=tuple(new.notes),
     )
+    return joined(result, more)
 
 
 def _best(chains: Sequence[Step], everyone: Training) -> Step:
@@ -80,32 +78,25 @@ def _classified(fitted: Fitted, new: NewData) -> Result:
     support = scores[np.arange(len(ids)), predicted]
     columns = {"sample": ids, "predicted": np.array(known.classes)[predicted]}
     columns |= {f"support for {c}": each for c, each in zip(known.classes, scores.T, strict=True)}
-    sizes, groups = np.bincount(predicted, minlength=len(known.classes)), np.arange(scores.shape[1])
+    sizes = np.bincount(predicted, minlength=len(known.classes))
+    each, own = Groups.classes(known, np.arange(len(sizes))), Groups.classes(known, predicted)
     return Result(
         f"{fitted.step.title} predicts {known.label} for {count(len(ids), 'sample')}"
         f"{new.preparation}: "
         f"{_tallied(known.classes, sizes)}. Evaluate tells how often such predictions are right.",
         plots=(
-            bar_chart(
-                "Predictions", known.classes, sizes, "samples", Groups.classes(known, groups)
-            ),
-            box_plot(
-                "How sure each prediction is",
-                support,
-                Groups.classes(known, predicted),
-                ids,
-                "support for the predicted class",
-            ),
+            bar_chart("Predictions", known.classes, sizes, "samples", each),
+            box_plot("How sure each prediction is", support, own, ids, SUPPORT),
         ),
         tables={"samples": Table.of(columns)},
     )
 
 
-def _placed(fitted: Fitted, new: NewData, twins: Array) -> Result:
+def _placed(fitted: Fitted, new: NewData, duplicates: Array) -> Result:
     # A method that places samples by their neighbours might move one that it clustered itself.
-    clusters = fitted.clusters[twins]
-    if (twins < 0).any():
-        clusters = np.where(twins < 0, fitted.predict(new), clusters)
+    clusters = fitted.clusters[duplicates]
+    if (duplicates < 0).any():
+        clusters = np.where(duplicates < 0, fitted.predict(new), clusters)
     codes = np.union1d(fitted.clusters, clusters)
     names = [f"cluster {code + 1}" if code >= 0 else "noise" for code in codes]
     sizes = (clusters[:, None] == codes).sum(axis=0)

@@ -9,7 +9,7 @@ PREDICT = Node(
     version=2,
     code="genomix_evaluation.predict.node:run",
     icon="crystal-ball",
-    synonyms=("apply", "new samples", "classify", "assign", "score", "diagnose"),
+    synonyms=("apply", "new samples", "classify", "assign", "score", "diagnose", "inference"),
     method="New samples were prepared by the steps as fitted on the training samples, and then "
     "given to the fitted model.",
     duty="prediction",

@@ -15,7 +15,7 @@ from genomix_desktop.learning import (
 )
 from genomix_desktop.stats import at_most, bootstrap
 
-from .candidates import Candidate, ChainGrid, record
+from .candidates import ChainGrid, Configuration, add_bootstrap
 from .spec import StabilityParams
 
 FIRST_LOOK = 8
@@ -32,13 +32,13 @@ def run_bootstraps(
     params: StabilityParams,
     live: Callable[[], Result],
 ) -> None:
-    """Fill in every candidate's record."""
-    context, total, groups = training.context, params.bootstraps, training.row_groups
+    """Fill in every candidate's partitions and agreements."""
+    context, total = training.context, params.bootstraps
     for numbers in _rounds(total):
         running = [c for pipeline in pipelines for c in pipeline.candidates if c.running]
-        task = partial(_bootstrap, training, groups, [c.chain for c in running], params)
-        for number, outcomes in zip(numbers, context.map(task, numbers), strict=True):
-            record(running, outcomes)
+        task = partial(_bootstrap, training, [c.chain for c in running], params)
+        for number, partitions in zip(numbers, context.map(task, numbers), strict=True):
+            add_bootstrap(running, partitions)
             left = count(len(running), "configuration")
             context.progress(number + 1, total, f"bootstrap {number + 1} of {total}, {left}")
             context.publish(live)
@@ -59,17 +59,13 @@ def _rounds(total: int) -> Iterator[range]:
 
 
 def _bootstrap(
-    training: Training,
-    groups: Array,
-    chains: Sequence[Step],
-    params: StabilityParams,
-    number: int,
+    training: Training, chains: Sequence[Step], params: StabilityParams, number: int
 ) -> list[Array | str]:
     """Each chain's clusters for all samples after a fit on one bootstrap, or why it has none."""
     size, rng = len(training.rows), np.random.default_rng([training.seed, number])
-    drawn = at_most(bootstrap(groups, params.drawn, rng), params.most_samples, rng)
+    drawn = at_most(bootstrap(training.row_groups, params.drawn, rng), params.most_samples, rng)
     others = np.setdiff1d(np.arange(size), drawn)
-    unseen, outcomes = training.rows[others], list[Array | str]()
+    unseen, partitions = training.rows[others], list[Array | str]()
     with training.temporary(training.rows[drawn], int(rng.integers(2**28))) as part:
         for chain in chains:
             try:
@@ -77,14 +73,14 @@ def _bootstrap(
                 clusters[drawn] = fitted.clusters
                 if len(others):
                     clusters[others] = fitted.predict(unseen)
-                outcomes.append(_worth_the_name(clusters, params.smallest_cluster))
+                partitions.append(_valid_partition(clusters, params.smallest_cluster))
             except UserError as error:
-                outcomes.append(str(error))
-    return outcomes
+                partitions.append(str(error))
+    return partitions
 
 
-def _worth_the_name(clusters: Array, smallest: float) -> Array | str:
-    """With tiny clusters as noise. Splitting off outliers is perfectly stable, and is no answer."""
+def _valid_partition(clusters: Array, smallest: float) -> Array | str:
+    """Tiny clusters become noise: splitting off outliers is perfectly stable, but no answer."""
     clusters = without_small_clusters(clusters, smallest)
     if reason := why_it_cannot_win(clusters):
         return (
@@ -94,23 +90,23 @@ def _worth_the_name(clusters: Array, smallest: float) -> Array | str:
     return clusters.astype(np.min_scalar_type(-1 - clusters.max()))
 
 
-def hopeless(pipelines: Sequence[ChainGrid], params: StabilityParams) -> list[Candidate]:
+def hopeless(pipelines: Sequence[ChainGrid], params: StabilityParams) -> list[Configuration]:
     """The running candidates that will not be finalists: enough others of their pipeline are
     surely more stable, or they are surely unstable and not the best there is."""
-    groups = [[c for c in pipeline.candidates if c.running] for pipeline in pipelines]
-    groups = [group for group in groups if group]
-    if not groups:
+    running = [[c for c in pipeline.candidates if c.running] for pipeline in pipelines]
+    running = [own for own in running if own]
+    if not running:
         return []
-    leader = max((c for group in groups for c in group), key=lambda c: c.stability)
-    pairs, found = params.bootstraps - 1, list[Candidate]()
-    for group in groups:
-        scores = np.array([candidate.agreements for candidate in group])
+    leader = max((c for own in running for c in own), key=lambda c: c.stability)
+    pairs, found = params.bootstraps - 1, list[Configuration]()
+    for own in running:
+        scores = np.array([candidate.agreements for candidate in own])
         rivals = scores[np.argsort(-scores.mean(axis=1), kind="stable")[: 4 * params.finalists]]
         beaten = sum(_surely_positive(rival - scores, pairs) for rival in rivals)
         unstable = _surely_positive(params.stable_from - scores, pairs)
         unstable &= _surely_positive(leader.agreements - scores, pairs)
         out = unstable | (beaten >= params.finalists)
-        found += [c for c, gone in zip(group, out, strict=True) if gone or not c.partitions]
+        found += [c for c, gone in zip(own, out, strict=True) if gone or not c.partitions]
     return found
 
 

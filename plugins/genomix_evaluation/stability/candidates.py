@@ -7,22 +7,22 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from genomix_desktop.api import Array, Config, Step, UserError
-from genomix_desktop.learning import Search, Space
+from genomix_desktop.learning import Space
 from genomix_desktop.stats import aris
 
 MOST_CONFIGURATIONS = 20_000
 
 
 @dataclass(eq=False)
-class Candidate:
+class Configuration:
     """One configuration of one pipeline."""
 
     config: Config
     chain: Step
     partitions: list[Array] = field(default_factory=list)
-    """Every sample's cluster, from each bootstrap that gave clusters worth the name."""
+    """Every sample's cluster, from each bootstrap that gave a valid partition."""
     agreements: list[float] = field(default_factory=list)
-    """The ARI of each bootstrap with the one before; 0 if either gave no such clusters."""
+    """The ARI of each bootstrap with the one before; 0 if either gave none."""
     bootstraps: int = 0
     problem: str = ""
     """The first reason why a bootstrap gave none."""
@@ -37,21 +37,21 @@ class Candidate:
         return sum(self.agreements) / max(1, len(self.agreements))
 
 
-def record(candidates: Sequence[Candidate], outcomes: Sequence[Array | str]) -> None:
+def add_bootstrap(candidates: Sequence[Configuration], partitions: Sequence[Array | str]) -> None:
     """Add one bootstrap: each candidate's partition, or why it has none."""
     pairs = {
-        candidate: (candidate.latest, outcome)
-        for candidate, outcome in zip(candidates, outcomes, strict=True)
-        if candidate.latest is not None and not isinstance(outcome, str)
+        candidate: (candidate.latest, partition)
+        for candidate, partition in zip(candidates, partitions, strict=True)
+        if candidate.latest is not None and not isinstance(partition, str)
     }
     found = aris(*map(np.array, zip(*pairs.values(), strict=True))).tolist() if pairs else []
     agreements = dict(zip(pairs, found, strict=True))
-    for candidate, outcome in zip(candidates, outcomes, strict=True):
-        if isinstance(outcome, str):
-            candidate.problem, candidate.latest = candidate.problem or outcome, None
+    for candidate, partition in zip(candidates, partitions, strict=True):
+        if isinstance(partition, str):
+            candidate.problem, candidate.latest = candidate.problem or partition, None
         else:
-            candidate.partitions.append(outcome)
-            candidate.latest = outcome
+            candidate.partitions.append(partition)
+            candidate.latest = partition
         if candidate.bootstraps:
             candidate.agreements.append(agreements.get(candidate, 0.0))
         candidate.bootstraps += 1
@@ -63,14 +63,14 @@ class ChainGrid:
 
     name: str
     space: Space
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[Configuration, ...]
 
     @property
-    def working(self) -> list[Candidate]:
+    def working(self) -> list[Configuration]:
         return [candidate for candidate in self.candidates if candidate.partitions]
 
-    def settings(self, candidate: Candidate) -> str:
-        return Search(self.space, (), "").describe(candidate.config)
+    def settings(self, candidate: Configuration) -> str:
+        return self.space.describe(candidate.config)
 
 
 def pipelines_of(chains: Sequence[Step], points: int) -> list[ChainGrid]:
@@ -84,7 +84,7 @@ def pipelines_of(chains: Sequence[Step], points: int) -> list[ChainGrid]:
                 f"The ranges make over {MOST_CONFIGURATIONS:,} configurations to bootstrap. "
                 "Narrow some, or try fewer values a range."
             )
-        candidates = tuple(Candidate(config, chain.configured(config)) for config in configs)
+        candidates = tuple(Configuration(config, chain.configured(config)) for config in configs)
         pipelines.append(ChainGrid(name, space, candidates))
     return pipelines
 

@@ -27,16 +27,16 @@ def membership(chains: Sequence[Step], training: Training, params: StabilityPara
     context, rng = training.context, np.random.default_rng(training.seed)
     blank = np.zeros(len(training.rows), int)
     numbers = assign_folds(blank, training.groups[training.rows], params.folds, rng)
-    final = partial(_placed, final_training(training, params), training.rows)
+    final = partial(_predicted, final_training(training, params), training.rows)
     references = list(context.map(final, chains))
     tests = (numbers == number for number in np.unique(numbers))
     folds = [Fold(_thinned(~test, training, params), np.flatnonzero(test)) for test in tests]
-    placed = np.empty((len(chains), len(numbers)), int)
-    outcomes = context.map(partial(_held_out, chains, references, training), folds)
-    for done, (fold, clusters) in enumerate(zip(folds, outcomes, strict=True), 1):
-        placed[:, fold.test] = clusters
+    predicted = np.empty((len(chains), len(numbers)), int)
+    by_fold = context.map(partial(_held_out, chains, references, training), folds)
+    for done, (fold, clusters) in enumerate(zip(folds, by_fold, strict=True), 1):
+        predicted[:, fold.test] = clusters
         context.progress(done, len(folds), f"membership, fold {done} of {len(folds)}")
-    large = (without_small_clusters(clusters, params.smallest_cluster) for clusters in placed)
+    large = (without_small_clusters(clusters, params.smallest_cluster) for clusters in predicted)
     return [largest_first(clusters)[clusters] for clusters in large]
 
 
@@ -55,7 +55,7 @@ def _thinned(allowed: Array, training: Training, params: StabilityParams) -> Arr
     return np.sort(order[allowed[order]][: params.most_samples])
 
 
-def _placed(training: Training, rows: Array, chain: Step) -> Array:
+def _predicted(training: Training, rows: Array, chain: Step) -> Array:
     return training.fit(chain).predict(rows)
 
 

@@ -22,7 +22,7 @@ from genomix_desktop.api import (
 from genomix_desktop.plots import pair_heat_map
 from genomix_desktop.stats import co_association
 
-from .candidates import Candidate, ChainGrid
+from .candidates import ChainGrid, Configuration
 from .spec import StabilityParams
 
 STABILITY = "stability (mean ARI between bootstraps)"
@@ -52,7 +52,7 @@ def so_far(pipelines: Sequence[ChainGrid], params: StabilityParams) -> Result:
 
 
 def stability_plot(
-    pipelines: Sequence[ChainGrid], best: Mapping[ChainGrid, Candidate], params: StabilityParams
+    pipelines: Sequence[ChainGrid], best: Mapping[ChainGrid, Configuration], params: StabilityParams
 ) -> Plot:
     """Every configuration as a dot in its pipeline's row."""
     rng = np.random.default_rng(0)
@@ -78,16 +78,16 @@ def stability_plot(
     return Plot(title, tuple(layers), Axis(STABILITY, limits=(-0.05, 1.05)), rows)
 
 
-def _kind(candidate: Candidate, chosen: set[Candidate]) -> str:
+def _kind(candidate: Configuration, chosen: set[Configuration]) -> str:
     return "chosen" if candidate in chosen else "kept" if candidate.running else "dropped early"
 
 
-def finalists_plot(best: Mapping[ChainGrid, Candidate], winner: ChainGrid) -> Plot:
+def finalists_plot(best: Mapping[ChainGrid, Configuration], winner: ChainGrid) -> Plot:
     """The two criteria, for every configuration that reached its pipeline's final."""
     final = [(p, c) for p in best for c in p.candidates if c.davies_bouldin is not None]
     x, y = np.array([(c.stability, c.davies_bouldin) for _, c in final]).T
     names = tuple(pipeline.name for pipeline in best)
-    groups = Groups.of([pipeline.name for pipeline, _ in final], names)
+    groups = Groups(np.array([list(best).index(pipeline) for pipeline, _ in final]), names)
     hover = np.array([f"{p.name}: {p.settings(c)}" for p, c in final])
     won = np.array([c is best[winner] for _, c in final])
     layers = (
@@ -105,11 +105,9 @@ def agreement_plot(names: Sequence[str], values: Array) -> Plot:
         Text(columns, rows, tuple(f"{value:.2f}" for value in values.ravel())),
     )
     # Numbers stand in for the names along the bottom, where there is no room for them.
-    firsts = [name.split()[0] for name in names]
-    if len(set(firsts)) < len(names):
-        firsts = [str(number + 1) for number in range(len(names))]
-        names = [f"{number}. {name}" for number, name in zip(firsts, names, strict=True)]
-    axes = Axis("pipeline", firsts), Axis(ticks=names, reversed=True)
+    numbers = [str(number + 1) for number in range(len(names))]
+    names = [f"{number}. {name}" for number, name in zip(numbers, names, strict=True)]
+    axes = Axis("pipeline", numbers), Axis(ticks=names, reversed=True)
     return Plot("Agreement between pipelines (under 0.3 is weak)", layers, *axes, "Pipelines")
 
 

@@ -10,6 +10,7 @@ from genomix_desktop.learning import Fitted, partition_result, with_classes
 from genomix_desktop.plots import box_plot
 from genomix_desktop.stats import align_labels, cramers_v, one_of_each, structure_test
 
+from ..parts import joined
 from .membership import membership
 from .plots import agreement_plot, consensus_plot, finalists_plot, stability_plot
 from .search import Ranking, StabilitySearch
@@ -22,27 +23,27 @@ VERY_STABLE = 0.8
 
 def describe(fitted: Fitted, result: Result) -> Result:
     search: StabilitySearch = fitted.estimator
-    step, training, params, outcome = fitted.step, fitted.training, search.params, search.outcome
-    others = [pipeline for pipeline in outcome.best if pipeline is not outcome.winner]
-    found = membership([outcome.best[p].chain for p in others], training, params) if others else []
-    placed = {outcome.winner: fitted.clusters, **dict(zip(others, found, strict=True))}
-    members = {pipeline: placed[pipeline] for pipeline in outcome.best}
+    step, training, params, ranking = fitted.step, fitted.training, search.params, search.ranking
+    others = [pipeline for pipeline in ranking.best if pipeline is not ranking.winner]
+    found = membership([ranking.best[p].chain for p in others], training, params) if others else []
+    placed = {ranking.winner: fitted.clusters, **dict(zip(others, found, strict=True))}
+    members = {pipeline: placed[pipeline] for pipeline in ranking.best}
 
     shown = search.winner
-    if len(training.rows) > params.most_samples and outcome.shared.step:
+    if len(training.rows) > params.most_samples and ranking.shared.step:
         # The winner's own view of the samples would take a fit on all of them.
-        shown = replace(shown, inputs={"data": (outcome.shared.step,)})
-    result = _with_choice(partition_result(shown, training, fitted.clusters), outcome, search)
-    result = _with_test(result, outcome, fitted)
+        shown = replace(shown, inputs={"data": (ranking.shared.step,)})
+    result = _with_choice(partition_result(shown, training, fitted.clusters), ranking, search)
+    result = _with_test(result, ranking, fitted)
     if others:
-        result = _with_concord(result, [p.name for p in members], list(members.values()))
+        result = joined(result, _agreement_part([p.name for p in members], list(members.values())))
     # Labels describe the clusters; they have no say in how far to trust them.
     result = replace(with_classes(result, step, fitted), tone=result.tone)
-    result = _with_confidence(result, outcome, fitted)
+    result = _with_confidence(result, ranking, fitted)
     tables = {
-        **pipeline_tables(step, training, outcome, members, params),
+        **pipeline_tables(step, training, ranking, members, params),
         **result.tables,
-        "configurations": configuration_table(outcome),
+        "configurations": configuration_table(ranking),
     }
     if others:
         columns = {pipeline.name: clusters + 1 for pipeline, clusters in members.items()}
@@ -55,10 +56,10 @@ def _page_order(plot: Plot) -> int:
     return pages.index(plot.page) if plot.page in pages else len(pages)
 
 
-def _with_choice(standard: Result, outcome: Ranking, search: StabilitySearch) -> Result:
-    winner, best = outcome.winner, outcome.best[outcome.winner]
+def _with_choice(standard: Result, ranking: Ranking, search: StabilitySearch) -> Result:
+    winner, best = ranking.winner, ranking.best[ranking.winner]
     stable = best.stability >= search.params.stable_from
-    tried = [c for pipeline in outcome.pipelines for c in pipeline.working]
+    tried = [c for pipeline in ranking.pipelines for c in pipeline.working]
     clusters = count(int(search.labels_.max()) + 1, "cluster")
     among = count(len(tried), "configuration")
     finding = (
@@ -79,7 +80,7 @@ def _with_choice(standard: Result, outcome: Ranking, search: StabilitySearch) ->
     }
     failed = [
         f"{p.name} gave no clusters. {Counter(c.problem for c in p.candidates).most_common()[0][0]}"
-        for p in outcome.pipelines
+        for p in ranking.pipelines
         if not p.working
     ]
     samples, most = len(search.training.rows), search.params.most_samples
@@ -97,27 +98,27 @@ def _with_choice(standard: Result, outcome: Ranking, search: StabilitySearch) ->
         summary=f"{clusters}, ARI {best.stability:.2f}",
         figures={**figures, **standard.figures},
         plots=(
-            stability_plot(outcome.pipelines, outcome.best, search.params),
+            stability_plot(ranking.pipelines, ranking.best, search.params),
             *standard.plots,
-            finalists_plot(outcome.best, winner),
+            finalists_plot(ranking.best, winner),
         ),
         notes=(*failed, *([thinned] if samples > most else []), *standard.notes),
-        chosen=outcome.chosen,
+        chosen=ranking.chosen,
     )
 
 
-def _with_test(result: Result, outcome: Ranking, fitted: Fitted) -> Result:
+def _with_test(result: Result, ranking: Ranking, fitted: Fitted) -> Result:
     """A stable split is no proof: any long cloud of samples is halved the same way every time."""
-    if outcome.shared.saw_labels:
+    if ranking.shared.saw_labels:
         said = "Labels shaped this data, so it cannot be tested for clusters of its own."
         tone: Tone = "neutral" if result.tone == "good" else result.tone
-        return replace(result, finding=f"{result.finding} {said}", tone=tone)
-    training, values = fitted.training, outcome.shared.unscaled
+        return replace(joined(result, Result(said)), tone=tone)
+    training, values = fitted.training, ranking.shared.unscaled
     # Replicates lie close together whether or not there are clusters.
     once = one_of_each(training.row_groups, training.context.rng("one of each"))
     test = structure_test(values if len(once) == len(values) else values[once], training.context)
     if test.found:
-        result = replace(result, finding=f"{result.finding} {test.sentence}")
+        result = joined(result, Result(test.sentence))
     else:
         finding = f"{test.sentence} Even such data can be split: {result.finding}"
         result = replace(result, finding=finding, tone="doubt", summary="no evidence of clusters")
@@ -125,35 +126,28 @@ def _with_test(result: Result, outcome: Ranking, fitted: Fitted) -> Result:
     return replace(result, figures={**test.figures, **result.figures}, plots=plots)
 
 
-def _with_concord(result: Result, names: list[str], members: list[Array]) -> Result:
+def _agreement_part(names: list[str], members: list[Array]) -> Result:
     values = np.array([[cramers_v(first, second) for second in members] for first in members])
     median = float(np.median(values[np.triu_indices(len(names), 1)]))
     reading = "weak" if median < WEAK else "moderate" if median <= STRONG else "strong"
-    return replace(
-        result,
-        finding=f"{result.finding} Agreement between the pipelines is {reading} "
-        f"(median Cramér's V {median:.2f}).",
-        tone="doubt" if reading == "weak" else result.tone,
-        figures={**result.figures, "pipeline_agreement": median, "agreement_reading": reading},
-        plots=(*result.plots, agreement_plot(names, values)),
-        tables={
-            **result.tables,
-            "agreement": Table.of({"Cramér's V": names, **dict(zip(names, values, strict=True))}),
-        },
+    table = Table.of({"Cramér's V": names, **dict(zip(names, values, strict=True))})
+    return Result(
+        f"Agreement between the pipelines is {reading} (median Cramér's V {median:.2f}).",
+        "doubt" if reading == "weak" else "neutral",
+        figures={"pipeline_agreement": median, "agreement_reading": reading},
+        plots=(agreement_plot(names, values),),
+        tables={"agreement": table},
     )
 
 
-def _with_confidence(result: Result, outcome: Ranking, fitted: Fitted) -> Result:
+def _with_confidence(result: Result, ranking: Ranking, fitted: Fitted) -> Result:
     """A sample's confidence is the share of the winner's bootstraps that put it where it is."""
-    best, clusters, ids = outcome.best[outcome.winner], fitted.clusters, fitted.training.samples.ids
+    best, clusters, ids = ranking.best[ranking.winner], fitted.clusters, fitted.training.samples.ids
     partitions = np.array(best.partitions, dtype=int)
     confidence = (align_labels(partitions, clusters) == clusters).sum(axis=0) / best.bootstraps
     title = "How sure each sample's cluster is"
     sure = box_plot(title, confidence, Groups.clusters(clusters), ids, "confidence", "Consensus")
     samples = Table({**result.tables["samples"].columns, "confidence": confidence})
-    return replace(
-        result,
-        figures={**result.figures, "mean_confidence": float(confidence.mean())},
-        plots=(*result.plots, consensus_plot(partitions, clusters, ids), sure),
-        tables={**result.tables, "samples": samples},
-    )
+    figures = {"mean_confidence": float(confidence.mean())}
+    plots = consensus_plot(partitions, clusters, ids), sure
+    return joined(result, Result(figures=figures, plots=plots, tables={"samples": samples}))

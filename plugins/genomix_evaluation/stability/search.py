@@ -11,19 +11,28 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from genomix_desktop.api import Array, Config, Context, Step, UserError, count
-from genomix_desktop.learning import FEWEST_IN_CLUSTER, Geometry, Rows, Training
+from genomix_desktop.learning import (
+    FEWEST_IN_CLUSTER,
+    Geometry,
+    Rows,
+    Training,
+    is_prepared,
+    known_features,
+    last_shared,
+    mixes_features,
+    steps_before,
+)
 from genomix_desktop.stats import TooManySamples
 
 from .bootstraps import run_bootstraps
-from .candidates import Candidate, ChainGrid, pipelines_of
+from .candidates import ChainGrid, Configuration, pipelines_of
 from .membership import final_training, membership, predict_as
 from .plots import so_far
-from .shared_input import SharedInput, shared_input
 from .spec import StabilityParams
 
 TIED = 1e-9
@@ -32,10 +41,22 @@ PIPELINE = "pipeline"
 """In `Result.chosen`, the winner's place among the wired chains."""
 
 
+class SharedInput(NamedTuple):
+    """The matrix on which all pipelines are compared, and which is tested for structure. Each
+    pipeline's own space would flatter it: t-SNE draws tight islands even of noise."""
+
+    values: Array
+    unscaled: Array
+    """The same features in their own units, which tell the test which of them vary most."""
+    saw_labels: bool
+    step: Step | None = None
+    """The step that gives them, if a single one does."""
+
+
 @dataclass(frozen=True, eq=False)
 class Ranking:
     pipelines: list[ChainGrid]
-    best: dict[ChainGrid, Candidate]
+    best: dict[ChainGrid, Configuration]
     """Each pipeline's choice. One that never gave clusters is left out."""
     winner: ChainGrid
     shared: SharedInput
@@ -61,6 +82,19 @@ def search(step: Step, training: Training, params: StabilityParams) -> Ranking:
     best = {pipeline: most_compact(final) for pipeline, final in finals.items()}
     overall = most_compact(finalists(list(best.values()), params))
     return Ranking(pipelines, best, next(p for p in best if best[p] is overall), shared)
+
+
+def shared_input(search: Step, training: Training) -> SharedInput:
+    """The last step before any range that all chains go through, whose features are still those
+    that were measured. Chains that share none are compared on all their features side by side."""
+    seen = bool(training.samples.seen)
+    step = last_shared(
+        steps_before(search, lambda s: s.ranges or s.supervised or mixes_features(s))
+    )
+    if step and is_prepared(data := training.data(step)):
+        return SharedInput(data.values, known_features(step, training).values, seen, step)
+    values = known_features(search, training).values
+    return SharedInput(values, values, seen or search.supervised)
 
 
 def _check_samples(
@@ -90,7 +124,7 @@ def _check_memory(training: Training, chain: Step) -> None:
         pass
 
 
-def finalists(candidates: Sequence[Candidate], params: StabilityParams) -> list[Candidate]:
+def finalists(candidates: Sequence[Configuration], params: StabilityParams) -> list[Configuration]:
     """The most stable; if none is stable, the nearest to it."""
     ranked = sorted(candidates, key=lambda c: (not c.running, -c.stability))
     stable = [c for c in ranked if c.running and c.stability >= params.stable_from]
@@ -98,11 +132,11 @@ def finalists(candidates: Sequence[Candidate], params: StabilityParams) -> list[
     return [c for c in stable if c.stability >= last - TIED] or ranked[:1]
 
 
-def most_compact(measured: Sequence[Candidate]) -> Candidate:
+def most_compact(measured: Sequence[Configuration]) -> Configuration:
     return min(measured, key=lambda candidate: candidate.davies_bouldin or 0.0)
 
 
-def _measure(candidates: Sequence[Candidate], values: Array, context: Context) -> None:
+def _measure(candidates: Sequence[Configuration], values: Array, context: Context) -> None:
     """Fill in their Davies-Bouldin indices. Stable ones repeat a few partitions many times."""
     keys = [[clusters.astype(np.int16).tobytes() for clusters in c.partitions] for c in candidates]
     distinct = list(dict.fromkeys(key for own in keys for key in own))
@@ -117,7 +151,7 @@ def _measure(candidates: Sequence[Candidate], values: Array, context: Context) -
 
 def _davies_bouldin(geometry: Geometry, keys: Sequence[bytes]) -> list[float]:
     partitions = (np.frombuffer(key, np.int16).astype(int) for key in keys)
-    # Noise is left out of the index, so it is charged for: or shedding samples would pay.
+    # Noise is left out of the index, so it is penalised; otherwise dropping samples would pay.
     return [geometry.davies_bouldin(p) / (p >= 0).mean() for p in partitions]
 
 
@@ -132,7 +166,7 @@ class StabilitySearch:
         return self
 
     @cached_property
-    def outcome(self) -> Ranking:
+    def ranking(self) -> Ranking:
         return search(self.step, self.training, self.params)
 
     @cached_property
@@ -141,7 +175,7 @@ class StabilitySearch:
         step, training = self.step, self.training
         stored = step.outputs.result() if step.outputs and training.parent is None else None
         same = stored and np.array_equal(stored.tables["samples"]["sample"], training.samples.ids)
-        chosen = stored.chosen if stored and same else self.outcome.chosen
+        chosen = stored.chosen if stored and same else self.ranking.chosen
         return step.feeders[int(str(chosen[PIPELINE]))].configured(chosen)
 
     @cached_property
@@ -155,5 +189,5 @@ class StabilitySearch:
 
     @property
     def nbytes(self) -> int:
-        """For the cache: a guess at what the bootstraps' partitions will take."""
+        """For the cache: an estimate of what the bootstraps' partitions will take."""
         return len(self.training.rows) * self.params.bootstraps * 30 * len(self.step.feeders)

@@ -1,7 +1,4 @@
-from collections.abc import Mapping
-from typing import Any
-
-from genomix_desktop.api import Citation, Clusterer, Params, Port, count, param
+from genomix_desktop.api import Citation, Clusterer, Params, Port, Stored, count, param
 
 
 class StabilityParams(Params):
@@ -17,12 +14,12 @@ class StabilityParams(Params):
     )
     drop_early: bool = param(
         True,
-        "Drop hopeless ones early",
+        "Drop hopeless ones early (racing)",
         "Stop refitting a configuration once it is clear that it cannot be a finalist.",
     )
     stable_from: float = param(
         0.5,
-        "Stable from",
+        "Stable from (ARI threshold)",
         "A configuration whose mean ARI is lower than this is not stable, and no finalist.",
         ge=0,
         le=1,
@@ -39,7 +36,7 @@ class StabilityParams(Params):
     )
     drawn: float = param(
         0.9,
-        "Share drawn",
+        "Share drawn (bootstrap size)",
         "A bootstrap draws this share of the samples, with replacement. Related samples are drawn "
         "together.",
         ge=0.1,
@@ -48,7 +45,7 @@ class StabilityParams(Params):
     )
     most_samples: int = param(
         20_000,
-        "Most samples a fit",
+        "Most samples a fit (subsample size)",
         "Of more samples, each fit learns from this many, drawn at random, and places the rest. "
         "Kernel PCA, spectral clustering and t-SNE slow down with its square.",
         ge=20,
@@ -64,7 +61,7 @@ class StabilityParams(Params):
     )
     points: int = param(
         10,
-        "Values a range",
+        "Values a range (grid points)",
         "A range with more values is tried at this many.",
         ge=2,
         le=1000,
@@ -75,7 +72,7 @@ class StabilityParams(Params):
         return count(self.bootstraps, "bootstrap")
 
 
-def _method(params: StabilityParams, figures: Mapping[str, Any]) -> str:
+def _method(params: StabilityParams, figures: Stored) -> str:
     thinned = f" No fit used more than {params.most_samples:,} samples, drawn at random."
     return (
         f"Each pipeline's settings were searched on a grid with {params.bootstraps} bootstraps: "
@@ -97,7 +94,15 @@ STABILITY_SEARCH = Clusterer(
     searches_members=True,
     params=StabilityParams,
     icon="anchor",
-    synonyms=("bootstrap", "robustness", "reproducible", "radiomics", "subtypes", "ARI"),
+    synonyms=(
+        "bootstrap",
+        "robustness",
+        "reproducible",
+        "radiomics",
+        "subtypes",
+        "ARI",
+        "cluster stability",
+    ),
     citations=(
         Citation(
             "Integrated Hyperparameter Optimization with Dimensionality Reduction and Clustering "

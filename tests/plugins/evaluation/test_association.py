@@ -5,12 +5,12 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from genomix_evaluation.association import Covariate, associate
+from genomix_evaluation.association import CodedColumn, associate
 
 
 def linked(clusters, column, seed=0, patients=None):
     return associate(
-        clusters, Covariate.of(pd.Series(column)), np.random.default_rng(seed), patients
+        clusters, CodedColumn.of(pd.Series(column)), np.random.default_rng(seed), patients
     )
 
 
@@ -57,7 +57,7 @@ def test_a_measurement_is_tested_by_its_ranks():
     age = np.random.default_rng(0).normal(50, 10, 80) + 8 * clusters
     expected = stats.kruskal(age[clusters == 0], age[clusters == 1]).pvalue
     assert linked(clusters, age).p_value == pytest.approx(expected)
-    assert list(np.bincount(Covariate.of(pd.Series(age)).codes)) == [20] * 4
+    assert list(np.bincount(CodedColumn.of(pd.Series(age)).codes)) == [20] * 4
 
 
 def test_repeats_of_a_patient_add_no_evidence():
@@ -68,10 +68,10 @@ def test_repeats_of_a_patient_add_no_evidence():
 
 
 def test_words_for_no_value_are_no_category():
-    covariate = Covariate.of(pd.Series(["pos", "[Not Available]", None, "neg", "null", "Unknown"]))
-    assert covariate.names == ("neg", "pos") and list(covariate.codes) == [1, -1, -1, 0, -1, -1]
+    column = CodedColumn.of(pd.Series(["pos", "[Not Available]", None, "neg", "null", "Unknown"]))
+    assert column.names == ("neg", "pos") and list(column.codes) == [1, -1, -1, 0, -1, -1]
 
 
 @pytest.mark.parametrize("column", [["a"] * 30, [None] * 30, [f"P{i}" for i in range(30)]])
 def test_constant_and_id_columns_say_why_they_are_useless(column):
-    assert Covariate.of(pd.Series(column)).problem
+    assert CodedColumn.of(pd.Series(column)).problem

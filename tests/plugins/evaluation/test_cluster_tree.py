@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
-from genomix_evaluation.cluster_tree import grow_tree, place, tree_score
+from genomix_evaluation.cluster_tree import grow_tree, predict_clusters, tree_score
 
 
 def score(values, clusters, groups=None):
@@ -35,7 +35,9 @@ def test_copies_of_a_sample_do_not_vouch_for_each_other():
 @pytest.mark.parametrize("unit, offset", [(1e-12, 0), (1, 1e9), (1e40, 0)])
 def test_printed_thresholds_hold_in_any_units(unit, offset):
     values, clusters = np.arange(10.0)[:, None] * unit + offset, np.arange(10) // 5
-    assert list(place(grow_tree(values, clusters), values, np.arange(10))) == list(clusters)
+    assert list(predict_clusters(grow_tree(values, clusters), values, np.arange(10))) == list(
+        clusters
+    )
 
 
 def test_one_cluster_has_no_score():

@@ -216,7 +216,7 @@ def test_similar_sequences_are_no_test_set():
         evaluate(node("kmers", data=data), test=test)
 
 
-def test_marked_samples_are_tested_without_their_relatives_in_training():
+def test_marked_samples_are_tested_unless_their_group_is_in_training():
     data = with_column(shifted(), "set", ["train"] * 40 + ["test"] * 20)
     data = with_column(data, "patient", [*range(55), *range(5)], group="patient")
     result = evaluate(data, {"scheme": "marked_samples", "test_column": "set"})

@@ -104,14 +104,14 @@ def test_metabric_deaths_are_those_of_its_clinical_file(shared):
     table = pd.read_csv(
         shared / "data/breast/metabric_zscores.csv.gz", index_col=0, usecols=range(9)
     )
-    facts, genes = table.iloc[:, :3], table.iloc[:, 3:]
-    data = Dataset(genes.to_numpy(), facts, pd.DataFrame(index=genes.columns), "continuous")
+    clinical, genes = table.iloc[:, :3], table.iloc[:, 3:]
+    data = Dataset(genes.to_numpy(), clinical, pd.DataFrame(index=genes.columns), "continuous")
     file = shared / "data/formats/cbioportal_metabric/data_clinical_patient.txt"
     status = pd.read_csv(file, sep="\t", comment="#", index_col=0)["OS_STATUS"][table.index]
     assert explained(data, {"folds": 2}).figures["survival_events"] == (status == "DECEASED").sum()
 
 
-def test_clusters_of_genes_are_compared_with_the_facts_about_genes():
+def test_clusters_of_genes_are_compared_with_the_annotation_of_the_genes():
     result = explained(run(node("transpose", data=sample_data())))
     # In this data, the genes that differ between the classes all lie on chromosome 1.
     clinical = result.tables["clinical"]

@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import stats
 
 from genomix_desktop.api import Dataset
-from genomix_desktop.learning import held_out
+from genomix_desktop.learning import HeldOut
 from genomix_desktop.learning.class_scores import auc
 from genomix_desktop.learning.folds import Fold
 from genomix_evaluation.evaluate.intervals import auc_interval, score_intervals
@@ -22,7 +22,7 @@ def cross_validated(y, folds):
     rows = np.arange(len(y))
     fold = rows // 2 % folds
     splits = [Fold(rows[fold != number], rows[fold == number]) for number in range(folds)]
-    return held_out.HeldOut(Dataset.of(rows[:, None], y), rows, splits)
+    return HeldOut(Dataset.of(rows[:, None], y), rows, splits)
 
 
 def evaluated(values, y):
@@ -42,9 +42,9 @@ def test_with_200_classes_every_interval_lies_about_its_estimate(each, share):
     y = np.arange(200 * each) % 200
     right = round(share * len(y))
     predicted = np.where(np.random.default_rng(0).permutation(len(y)) < right, y, (y + 1) % 200)
-    tested = all_held_out(y)
-    intervals = score_intervals(tested, predicted)
-    for name, estimate in tested.scores(predicted).items():
+    held_out = all_held_out(y)
+    intervals = score_intervals(held_out, predicted)
+    for name, estimate in held_out.scores(predicted).items():
         low, high = intervals[name]
         assert low < estimate < high or low < estimate == high == 1
     low, high = wilson(right, len(y))
@@ -59,19 +59,19 @@ def test_any_interval_has_a_width_and_holds_its_estimate(seed, classes, samples,
     rows = np.arange(len(y))
     folds = [Fold(rows[:0], rng.permutation(rows)[: rng.integers(1, len(y))]) for _ in range(2)]
     groups = rng.integers(len(y), size=len(y))
-    tested = held_out.HeldOut(Dataset.of(rows[:, None], y), groups, folds)
-    guessed = rng.integers(rng.integers(1, classes + 1), size=len(tested.y))
-    predicted = np.where(rng.random(len(guessed)) < skill, tested.y, guessed)
-    scores = tested.scores(predicted)
-    for name, (low, high) in score_intervals(tested, predicted).items():
+    held_out = HeldOut(Dataset.of(rows[:, None], y), groups, folds)
+    at_random = rng.integers(rng.integers(1, classes + 1), size=len(held_out.y))
+    predicted = np.where(rng.random(len(at_random)) < skill, held_out.y, at_random)
+    scores = held_out.scores(predicted)
+    for name, (low, high) in score_intervals(held_out, predicted).items():
         assert low <= scores[name] <= high and 0 < high - low <= 2 + 1e-9
 
 
 def test_neither_copies_nor_repeats_narrow_an_interval():
     y = np.arange(20) % 2
     predicted = np.where(np.arange(20) < 16, y, 1 - y)
-    for tested in all_held_out(y, repeats=5), all_held_out(np.tile(y, 5), np.arange(100) % 20):
-        found = score_intervals(tested, np.tile(predicted, 5))["balanced_accuracy"]
+    for held_out in all_held_out(y, repeats=5), all_held_out(np.tile(y, 5), np.arange(100) % 20):
+        found = score_intervals(held_out, np.tile(predicted, 5))["balanced_accuracy"]
         assert found == approx(wilson(16, 20), abs=0.01)
 
 
@@ -91,27 +91,27 @@ def test_related_samples_that_err_independently_count_in_full():
 @pytest.mark.parametrize("samples, folds", [(20, 10), (60, 10), (400, 5)])
 def test_cross_validated_noise_misses_chance_about_once_in_twenty(samples, folds):
     rng, y = np.random.default_rng(0), np.arange(samples) % 2
-    tested, sign, intervals, missed = cross_validated(y, folds), 2 * y - 1, {}, []
+    held_out, sign, intervals, missed = cross_validated(y, folds), 2 * y - 1, {}, []
     for _ in range(1000):
         values = rng.normal(size=(samples, 30))
         # The nearer of the two class means, which are of equal size.
         margins = [
             (values[test] - values[train].mean(axis=0)) @ (sign[train] @ values[train])
-            for train, test in tested.folds
+            for train, test in held_out.folds
         ]
         predicted = (np.concatenate(margins) > 0).astype(int)
-        right = int((predicted == tested.y).sum())
+        right = int((predicted == held_out.y).sum())
         if right not in intervals:
-            intervals[right] = score_intervals(tested, predicted)["balanced_accuracy"]
+            intervals[right] = score_intervals(held_out, predicted)["balanced_accuracy"]
         missed.append(not intervals[right][0] <= 0.5 <= intervals[right][1])
     assert 0.02 < np.mean(missed) < 0.08
 
 
 def test_on_many_samples_a_cross_validated_interval_is_narrow():
     y = np.arange(10_000) % 2
-    tested = cross_validated(y, 5)
-    predicted = np.where(np.arange(10_000) < 9000, tested.y, 1 - tested.y)
-    low, high = score_intervals(tested, predicted)["balanced_accuracy"]
+    held_out = cross_validated(y, 5)
+    predicted = np.where(np.arange(10_000) < 9000, held_out.y, 1 - held_out.y)
+    low, high = score_intervals(held_out, predicted)["balanced_accuracy"]
     least, most = wilson(9000, 10_000)
     assert 1 < (high - low) / (most - least) < 1.4
 
@@ -126,10 +126,10 @@ def test_perfect_separation_convinces_as_the_study_grows(each, tone):
 
 def test_the_interval_of_an_auc_covers_the_true_one():
     rng, y = np.random.default_rng(0), np.arange(40) % 2
-    true, tested, covered = stats.norm.cdf(1.5 / np.sqrt(2)), all_held_out(y), []
+    true, held_out, covered = stats.norm.cdf(1.5 / np.sqrt(2)), all_held_out(y), []
     for _ in range(100):
         score = rng.normal(size=40) + 1.5 * y
-        low, high = auc_interval(tested, auc(y, np.column_stack([-score, score])))
+        low, high = auc_interval(held_out, auc(y, np.column_stack([-score, score])))
         covered.append(low <= true <= high and high - low < 0.35)
     assert np.mean(covered) >= 0.9
 
@@ -137,5 +137,5 @@ def test_the_interval_of_an_auc_covers_the_true_one():
 def test_repeats_do_not_narrow_the_interval_of_an_auc():
     y = np.arange(40) % 2
     once = cross_validated(y, 5)
-    thrice = held_out.HeldOut(once.table, once.groups, [*once.folds] * 3)
+    thrice = HeldOut(once.table, once.groups, [*once.folds] * 3)
     assert auc_interval(thrice, 0.8) == approx(auc_interval(once, 0.8), abs=1e-4)

@@ -15,7 +15,7 @@ from genomix_desktop.stats.structure.test import structure_test
 from genomix_desktop.testing import make_step, origin, run
 from genomix_evaluation.stability import result as result_module
 from genomix_evaluation.stability import search as search_module
-from genomix_evaluation.stability.candidates import Candidate
+from genomix_evaluation.stability.candidates import Configuration
 from genomix_evaluation.stability.search import finalists, most_compact
 from genomix_evaluation.stability.spec import StabilityParams
 from genomix_preprocessing.kernel_pca import model as kernel_pca
@@ -44,8 +44,8 @@ def search(*chains, **params):
     return node("stability_search", {"bootstraps": 8, "folds": 4, **params}, chains=chains)
 
 
-def outcome_of(step):
-    return Training.on([step], context()).fit(step).estimator.outcome
+def ranking_of(step):
+    return Training.on([step], context()).fit(step).estimator.ranking
 
 
 def ari_with(truth, result):
@@ -70,7 +70,7 @@ def test_stability_and_compactness_are_the_papers_means_measured_before_the_redu
             "kmeans", {"clusters": 2}, data=node("pca", {"components": 1}, data=Dataset.of(values))
         )
     )
-    (best,) = outcome_of(step).best.values()
+    (best,) = ranking_of(step).best.values()
     pairs = [metrics.adjusted_rand_score(*pair) for pair in itertools.pairwise(best.partitions)]
     indices = [metrics.davies_bouldin_score(values, clusters) for clusters in best.partitions]
     assert len(pairs) == 7 and best.stability == pytest.approx(np.mean(pairs))
@@ -89,7 +89,7 @@ def test_stability_and_compactness_are_the_papers_means_measured_before_the_redu
 )
 def test_the_most_compact_finalist_wins(stabilities, indices, winner):
     pairs = zip(stabilities, indices, strict=True)
-    candidates = [Candidate({}, None, agreements=[s], davies_bouldin=i) for s, i in pairs]
+    candidates = [Configuration({}, None, agreements=[s], davies_bouldin=i) for s, i in pairs]
     assert most_compact(finalists(candidates, StabilityParams(finalists=2))) is candidates[winner]
 
 
@@ -113,7 +113,7 @@ def test_a_stable_cut_through_one_long_cloud_is_not_called_clusters(nulls):
 def test_the_islands_of_a_tsne_map_are_not_what_is_tested_or_scored():
     data = noise(0, 30, 4)
     step = search(kmeans(node("tsne", {"steps": 300}, data=data), 2), bootstraps=2)
-    assert np.array_equal(outcome_of(step).shared.values, data.values)
+    assert np.array_equal(ranking_of(step).shared.values, data.values)
 
 
 def test_labels_change_nothing_but_the_description():
@@ -131,7 +131,7 @@ def test_features_chosen_by_the_label_give_no_agreement_or_structure_on_noise(nu
 
 def test_replicates_make_clusters_neither_stable_nor_real(nulls):
     data = replicates(np.random.default_rng(0), 6, 15)
-    (ungrouped,) = outcome_of(search(kmeans(replace(data, group=None), 6))).best.values()
+    (ungrouped,) = ranking_of(search(kmeans(replace(data, group=None), 6))).best.values()
     result = result_of(search(kmeans(data, 6)))
     assert ungrouped.stability == 1 and result.figures["stability"] < 0.8
     assert result.finding.startswith("There is no evidence of clusters")
@@ -152,7 +152,7 @@ def test_dropping_early_saves_fits_and_keeps_the_choice():
     data = origin(Dataset.of(datasets.load_iris().data[::2]))
     reduced = node("kernel_pca", ranges={"components": Choice((1, 2, 3))}, data=data)
     every, early = (
-        outcome_of(search(kmeans(reduced, 7), bootstraps=30, finalists=3, drop_early=drop))
+        ranking_of(search(kmeans(reduced, 7), bootstraps=30, finalists=3, drop_early=drop))
         for drop in (False, True)
     )
     assert early.chosen == every.chosen
@@ -251,3 +251,12 @@ def test_a_pipeline_named_like_a_column_keeps_the_sample_ids():
     data = origin(Dataset.of(BLOBS))
     result = result_of(search(replace(kmeans(data), name="sample"), kmeans(data, id="other")))
     assert result.tables["memberships"]["sample"][0] == "S1"
+
+
+def test_the_agreement_plot_numbers_the_pipelines_and_shows_their_whole_names():
+    data = origin(Dataset.of(BLOBS))
+    named = replace(kmeans(data), name="My own")
+    result = result_of(search(named, kmeans(node("pca", data=data), id="after")))
+    (plot,) = (plot for plot in result.plots if plot.title.startswith("Agreement between"))
+    assert list(plot.x.ticks) == ["1", "2"]
+    assert list(plot.y.ticks) == ["1. My own", "2. PCA → K-means"]

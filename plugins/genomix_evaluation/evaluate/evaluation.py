@@ -13,7 +13,7 @@ from .splits import Splits
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class Evaluation:
     """Where a method takes a `model`, None stands for the one chosen inside each fold."""
 
     chains: Sequence[Step]
@@ -21,12 +21,14 @@ class Record:
     predictions: Sequence[Sequence[FoldPrediction]]
     """By fold, then by chain."""
     winners: Sequence[int]
-    ranking: "Record | None" = None
+    ranking: "Evaluation | None" = None
     """The same for `splits.ranking`."""
 
     @cached_property
-    def tested(self) -> HeldOut:
-        return replace(self.splits.tested, folds=self.splits.tested.folds[: len(self.predictions)])
+    def held_out(self) -> HeldOut:
+        return replace(
+            self.splits.held_out, folds=self.splits.held_out.folds[: len(self.predictions)]
+        )
 
     @cached_property
     def names(self) -> list[str]:
@@ -43,32 +45,29 @@ class Record:
         """True classes and class scores, for each fold in which samples can be ranked."""
         if self.splits.ranking:
             return self.ranking.ranked(model) if self.ranking else []
-        pairs = zip(self.tested.folds, self.by_fold(model), strict=True)
-        found = ((self.tested.table.y[fold.test], prediction.scores) for fold, prediction in pairs)
+        pairs = zip(self.held_out.folds, self.by_fold(model), strict=True)
+        found = (
+            (self.held_out.table.y[fold.test], prediction.scores) for fold, prediction in pairs
+        )
         return [(y, scores) for y, scores in found if len(np.unique(y)) > 1]
 
     def scores(self, model: int | None = None) -> dict[str, float]:
         """The AUC is the mean of the folds' own; every other score pools the predictions."""
-        scores = self.tested.scores(self.predicted(model))
+        scores = self.held_out.scores(self.predicted(model))
         if areas := [auc(*fold) or 0.0 for fold in self.ranked(model)]:
             scores["auc"] = float(np.mean(areas))
         return scores
 
 
-def records(chains: Sequence[Step], everyone: Training, splits: Splits) -> Iterator[Record]:
-    """The record so far, after each fold."""
-    number = len(splits.tested.folds)
-    folds = [*splits.tested.folds, *splits.ranking]
-    extra = Splits(splits.name, replace(splits.tested, folds=splits.ranking))
+def evaluations(chains: Sequence[Step], everyone: Training, splits: Splits) -> Iterator[Evaluation]:
+    """The evaluation so far, after each fold."""
+    number = len(splits.held_out.folds)
+    folds = [*splits.held_out.folds, *splits.ranking]
+    extra = Splits(splits.name, replace(splits.held_out, folds=splits.ranking))
     predictions, winners = [], []
     for fold, found in zip(folds, cross_validate(chains, everyone, folds, splits.new), strict=True):
         predictions.append(found)
         winners.append(winner(chains, found, everyone.subset(fold.train)))
-        ranking = Record(chains, extra, predictions[number:], winners[number:])
-        yield Record(
-            chains,
-            splits,
-            predictions[:number],
-            winners[:number],
-            ranking if ranking.predictions else None,
-        )
+        ranking = Evaluation(chains, extra, predictions[number:], winners[number:])
+        done = Evaluation(chains, splits, predictions[:number], winners[:number])
+        yield replace(done, ranking=ranking) if ranking.predictions else done
