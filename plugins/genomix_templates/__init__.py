@@ -5,7 +5,7 @@ from genomix_desktop.api import Node, Template, collect, hookimpl
 
 @hookimpl
 def genomix_nodes() -> list[Node]:
-    return collect(f"{__name__}.specs", Node)
+    return collect(__name__, Node)
 
 
 @hookimpl

@@ -1,7 +1,6 @@
 """The preparation that all templates share: whatever is loaded becomes plain numbers."""
 
 import math
-from collections.abc import Mapping
 
 from genomix_desktop.api import LOADED, SEQUENCES, About, Draft
 
@@ -9,24 +8,22 @@ FEWEST_GENES = 500
 """So many amounts are expression; fewer may be measurements in all sorts of units."""
 MOST_GENES = 250_000
 """More counted features than this are windows of the genome, with a few reads each."""
+MOST_TO_CLUSTER, MOST_TO_CLASSIFY = 2000, 50_000
+"""Of more features than this, a template selects some."""
 
 
-def prepare(
-    draft: Draft,
-    about: About,
-    encoder: tuple[str, Mapping[str, object]] | None = None,
-    normalisation: str = "tmm",
-) -> str:
+def prepare(draft: Draft, about: About, k: int | None = None) -> str:
     """Add what this data needs, and give the id of the last node.
 
-    No scaling is done, and no step sees a label.
+    No scaling is done, and no step sees a label. `k` is the length of k-mers in DNA and RNA.
     """
+    if about.kind == "protein":
+        return draft.add("encode", "cksaap", data=LOADED)
     if about.kind in SEQUENCES:
-        type, params = encoder or ("cksaap" if about.kind == "protein" else "kmers", {})
-        return draft.add("encode", type, params, data=LOADED)
+        return draft.add("encode", "kmers", {"k": k} if k else None, data=LOADED)
     last = clean(draft, about)
     if about.kind == "counts":
-        last = draft.add("normalise", "normalise_counts", {"method": normalisation}, data=last)
+        last = draft.add("normalise", "normalise_counts", {"method": "tmm"}, data=last)
     elif about.linear and about.features >= FEWEST_GENES:
         last = draft.add("log", "log_transform", data=last)
     return last
@@ -46,6 +43,24 @@ def clean(draft: Draft, about: About, share: float | None = None) -> str:
             params["share"] = share
         last = draft.add("low_counts", "filter_counts", params, data=last)
     return last
+
+
+def select_variable(draft: Draft, about: About, last: str) -> str:
+    """Of a wide table, the features that vary most."""
+    if about.kind in SEQUENCES or about.features <= MOST_TO_CLUSTER:
+        return last
+    return draft.add("select", "select_features", {"keep": MOST_TO_CLUSTER}, data=last)
+
+
+def select_by_f_test(draft: Draft, about: About, last: str) -> str:
+    """Of a very wide table, such as a methylome, the features that differ most between classes."""
+    if about.features <= MOST_TO_CLASSIFY:
+        return last
+    return draft.add("select", "select_features", {"by": "f_test", "keep": 5000}, data=last)
+
+
+def two_classes_have(about: About, samples: int) -> bool:
+    return sorted(about.classes.values())[-2] >= samples
 
 
 def lacks_classes(about: About) -> str:

@@ -4,8 +4,8 @@ import numpy as np
 
 from genomix_desktop.api import Context, Dataset
 from genomix_desktop.stats.structure.test import structure_test
-from genomix_templates.examples.iris_simulation import simulate
-from genomix_templates.specs.iris_simulation import SimulationParams
+from genomix_templates.iris_simulation.node import simulate
+from genomix_templates.iris_simulation.spec import SimulationParams
 from tests import simulated_clusters as simulations
 from tests.benchmarks.harness import Row
 from tests.real_sets import TARGETS, UNSEEN, find_blind, loaded

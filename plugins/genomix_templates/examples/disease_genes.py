@@ -13,13 +13,13 @@ GENES = {"disease, kind A": 31, "disease, kind B": 31, "control": 100}
 
 
 def disease_genes(rng: np.random.Generator) -> Dataset:
-    """Each kind of gene leans to its own codons, and each gene strays further than the kinds do."""
+    """Each kind of gene has its own codon usage, which varies more between genes than kinds."""
     usual, sequences = rng.normal(0, 0.5, len(SENSE)), []
     for number in GENES.values():
-        leaning = usual + rng.normal(0, 0.13, len(SENSE))
+        bias = usual + rng.normal(0, 0.13, len(SENSE))
         for _ in range(number):
-            taste = np.exp(leaning + rng.normal(0, 0.3, len(SENSE)))
-            body = rng.choice(SENSE, rng.integers(200, 600), p=taste / taste.sum())
+            usage = np.exp(bias + rng.normal(0, 0.3, len(SENSE)))
+            body = rng.choice(SENSE, rng.integers(200, 600), p=usage / usage.sum())
             sequences.append(f"ATG{''.join(body)}TAA")
     kinds = np.repeat(list(GENES), list(GENES.values()))
     data = Dataset.of(sequences, [kind.partition(",")[0] for kind in kinds], "dna")

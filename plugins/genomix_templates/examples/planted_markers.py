@@ -56,7 +56,7 @@ def _places(rng: np.random.Generator, number: int, width: int) -> pd.DataFrame:
 def _plant(
     rng: np.random.Generator, features: pd.DataFrame, levels: Array, markers: int, change: float
 ) -> Array:
-    """Each feature's log2 fold change. Markers are well read, and not on Y."""
+    """Each feature's log2 fold change. Markers have many reads, and are not on Y."""
     able = np.flatnonzero((levels > np.median(levels)) & (features["chromosome"] != "Y"))
     changes = np.zeros(len(levels))
     changes[rng.choice(able, markers, replace=False)] = np.resize([change, -change], markers)

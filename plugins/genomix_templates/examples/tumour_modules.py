@@ -22,12 +22,12 @@ def tumours(rng: np.random.Generator) -> Dataset:
     genes = [f"MOD{m + 1}-{g + 1}" for m in range(len(MODULES)) for g in range(GENES_IN_MODULE)]
 
     death, last_visit = rng.exponential(MEAN_SURVIVAL[subtype]), rng.uniform(24, 144, samples)
-    facts = {
+    columns = {
         "subtype": np.array(list("ABCD"))[subtype],
         "grade": (1 + rng.binomial(2, 0.2 + 0.2 * subtype)).astype(str),
         "age": rng.normal(60, 11, samples).round(),
         "OS_MONTHS": np.minimum(death, last_visit).round(1),
         "OS_STATUS": np.where(death <= last_visit, "1:DECEASED", "0:LIVING"),
     }
-    table = pd.DataFrame(facts, index=[f"T{i + 1:03}" for i in range(samples)])
+    table = pd.DataFrame(columns, index=[f"T{i + 1:03}" for i in range(samples)])
     return Dataset(values, table, pd.DataFrame(index=genes), "continuous", "subtype")

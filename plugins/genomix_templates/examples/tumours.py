@@ -26,11 +26,9 @@ def simulate(rng: np.random.Generator) -> Dataset:
     means = np.exp(rng.normal(5, 1.3, GENES) + effects[subtype] + gradients + depth)
     counts = rng.poisson(means * rng.gamma(1 / DISPERSION, DISPERSION, means.shape))
 
-    death, last_seen = (
-        rng.exponential(np.take(MEAN_SURVIVAL, subtype)),
-        rng.uniform(24, 120, samples),
-    )
-    facts = {
+    death = rng.exponential(np.take(MEAN_SURVIVAL, subtype))
+    last_seen = rng.uniform(24, 120, samples)
+    columns = {
         "planted_subtype": np.array(list("ABCD"))[subtype],
         "age": rng.normal(60, 11, samples).round(),
         "grade": np.where(rng.random(samples) < 0.15 + 0.23 * subtype, "high", "low"),
@@ -39,7 +37,7 @@ def simulate(rng: np.random.Generator) -> Dataset:
     }
     return Dataset(
         counts.astype(float),
-        pd.DataFrame(facts, index=[f"T{i + 1:03}" for i in range(samples)]),
+        pd.DataFrame(columns, index=[f"T{i + 1:03}" for i in range(samples)]),
         pd.DataFrame(index=[f"gene{i + 1:04}" for i in range(GENES)]),
         "counts",
         "planted_subtype",

@@ -1,15 +1,17 @@
 from genomix_desktop.api import About, Draft, Example, Range, Template
 
-from ..preparation import lacks_classes, prepare
-from ..supervised import can_tune, narrowed
+from ..preparation import lacks_classes, prepare, select_by_f_test, two_classes_have
 
 MOST_FOR_SVM = 10_000
 """Its time grows with the square of the samples."""
+FEWEST_TO_TUNE = 50
+"""With fewer samples a class, a search mostly follows the luck of its inner folds."""
 
 
 def build(draft: Draft, about: About) -> None:
-    data = narrowed(draft, about, prepare(draft, about))
-    tuned = {"optimizer": draft.add("search", "grid", {"points": 5})} if can_tune(about) else {}
+    data = select_by_f_test(draft, about, prepare(draft, about))
+    enough = two_classes_have(about, FEWEST_TO_TUNE)
+    tuned = {"optimizer": draft.add("search", "grid", {"points": 5})} if enough else {}
     penalty, discriminant = Range(1e-3, 10, log=True), "LDA + logistic"
     models = [
         draft.add("logistic", "logistic", None, {"c": penalty}, "", data=data, **tuned),

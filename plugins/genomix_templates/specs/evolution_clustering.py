@@ -1,8 +1,7 @@
 from genomix_desktop.api import SEQUENCES, About, Draft, Example, Template
 
-from ..preparation import prepare
+from ..preparation import prepare, select_variable
 
-MOST_GENES = 2000
 MANY_SEQUENCES, COMPONENTS = 2000, 50
 
 TUMOURS = Example(
@@ -27,9 +26,7 @@ def build(draft: Draft, about: About) -> None:
 
 
 def build_for_genes(draft: Draft, about: About) -> None:
-    last = prepare(draft, about)
-    if about.features > MOST_GENES:
-        last = draft.add("select", "select_features", {"keep": MOST_GENES}, data=last)
+    last = select_variable(draft, about, prepare(draft, about))
     last = draft.add("transpose", "transpose", data=draft.add("scale", "scale", data=last))
     draft.add("result", "evolution_sweep", data=last)
     draft.add("genes", "influenced_genes", clustering="result")

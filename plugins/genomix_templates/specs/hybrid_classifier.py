@@ -1,7 +1,6 @@
 from genomix_desktop.api import About, Draft, Example, Template
 
-from ..preparation import lacks_classes, prepare
-from ..supervised import narrowed
+from ..preparation import lacks_classes, prepare, select_by_f_test, two_classes_have
 
 MEMBERS = ("svm", "random_forest", "logistic", "knn", "mlp")
 TUNED = ("svm", "logistic", "knn")
@@ -11,29 +10,20 @@ FEWEST_TO_SEARCH = 4
 
 
 def build(draft: Draft, about: About) -> None:
-    encoder = ("kmers", {"k": 3}) if about.kind in ("dna", "rna") else None
-    last = narrowed(draft, about, prepare(draft, about, encoder))
-    last = draft.add(
-        "scale", "scale", {"method": "min-max"}, data=draft.add("lda", "lda", data=last)
-    )
-    enough = sorted(about.classes.values())[-2] >= FEWEST_TO_SEARCH
+    last = select_by_f_test(draft, about, prepare(draft, about, k=3))
+    last = draft.add("lda", "lda", data=last)
+    last = draft.add("scale", "scale", {"method": "min-max"}, data=last)
+    enough = two_classes_have(about, FEWEST_TO_SEARCH)
     search = [draft.add("search", "bayesian", {"trials": 8})] if enough else []
-    members = [
-        draft.add(
-            type,
-            type,
-            {"kernel": "rbf"} if type == "svm" else None,
-            data=last,
-            optimizer=search if type in TUNED else [],
-        )
-        for type in MEMBERS
-    ]
+    for type in MEMBERS:
+        params = {"kernel": "rbf"} if type == "svm" else None
+        draft.add(type, type, params, data=last, optimizer=search if type in TUNED else [])
     joint = [
-        draft.add("vote", "vote", members=members),
-        draft.add("hybrid", "hybrid", data=last, members=members),
-        draft.add("combinations", "combinations", data=last, members=members),
+        draft.add("vote", "vote", members=MEMBERS),
+        draft.add("hybrid", "hybrid", data=last, members=MEMBERS),
+        draft.add("combinations", "combinations", data=last, members=MEMBERS),
     ]
-    draft.add("result", "evaluate", {"folds": 5}, models=[*members, *joint])
+    draft.add("result", "evaluate", {"folds": 5}, models=[*MEMBERS, *joint])
     draft.notes.append(
         "LDA looks at the labels, so it is redone inside each fold, as are the subgroups and the "
         "choice of the best combination. After LDA, subgroups seldom beat the plain vote."
@@ -52,7 +42,7 @@ HYBRID_CLASSIFIER = Template(
         id="disease-genes",
         title="Simulated disease genes",
         credit="Simulated coding sequences; the disease genes are of two kinds, each with its own "
-        "taste in codons.",
+        "codon usage.",
         code="genomix_templates.examples.disease_genes:disease_genes",
     ),
     rank=60,

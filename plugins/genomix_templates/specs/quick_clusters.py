@@ -1,14 +1,10 @@
-from genomix_desktop.api import SEQUENCES, About, Draft, Example, Template
+from genomix_desktop.api import About, Draft, Example, Template
 
-from ..preparation import prepare
-
-MOST_FEATURES = 2000
+from ..preparation import prepare, select_variable
 
 
 def build(draft: Draft, about: About) -> None:
-    last = prepare(draft, about)
-    if about.kind not in SEQUENCES and about.features > MOST_FEATURES:
-        last = draft.add("select", "select_features", {"keep": MOST_FEATURES}, data=last)
+    last = select_variable(draft, about, prepare(draft, about))
     last = draft.add("scale", "scale", data=last)
     last = draft.add("pca", "pca", data=last)
     draft.add("result", "kmeans", data=last, optimizer=draft.add("search", "grid"))

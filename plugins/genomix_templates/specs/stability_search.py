@@ -2,8 +2,7 @@ from collections.abc import Sequence
 
 from genomix_desktop.api import SEQUENCES, About, Choice, Draft, Example, Range, Span, Template
 
-from ..preparation import prepare
-from .quick_clusters import MOST_FEATURES
+from ..preparation import MOST_TO_CLUSTER, prepare, select_variable
 
 KERNELS = Choice(("linear", "rbf", "poly", "sigmoid", "cosine"))
 PCA_COMPONENTS = (2, 5, 10)
@@ -15,10 +14,8 @@ MOST_SAMPLES = 1000
 
 
 def build(draft: Draft, about: About) -> None:
-    last = prepare(draft, about)
-    features = MOST_FEATURES if about.kind in SEQUENCES else about.features
-    if about.kind not in SEQUENCES and features > MOST_FEATURES:
-        last = draft.add("select", "select_features", {"keep": MOST_FEATURES}, data=last)
+    last = select_variable(draft, about, prepare(draft, about))
+    features = MOST_TO_CLUSTER if about.kind in SEQUENCES else about.features
     scaled = draft.add("scale", "scale", {"method": "min-max"}, data=last)
 
     def pca(id: str, source: str, width: int) -> str:
@@ -37,16 +34,16 @@ def build(draft: Draft, about: About) -> None:
         "NMF → PCA → ": pca("nmf_pca", nmf, features),
         "NMF → ": nmf,
     }
-    mapped = {"t-SNE → PCA → ": pca("tsne_pca", tsne, 2), "t-SNE → ": tsne}
-    families = (("kmeans", "K-means", reduced), ("spectral", "Spectral", reduced))
-    chains: list[str] = []
-    for type, title, sources in (*families, ("kmeans", "K-means", mapped)):
-        for path, source in sources.items():
-            number = len(chains) + 1
-            name = f"M{number} {path}{title}"
-            chains.append(
-                draft.add(f"m{number}", type, {}, {"clusters": CLUSTERS}, name, data=source)
-            )
+    paths = [
+        *(("kmeans", f"{path}K-means", source) for path, source in reduced.items()),
+        *(("spectral", f"{path}Spectral", source) for path, source in reduced.items()),
+        ("kmeans", "t-SNE → PCA → K-means", pca("tsne_pca", tsne, 2)),
+        ("kmeans", "t-SNE → K-means", tsne),
+    ]
+    chains = [
+        draft.add(f"m{n}", type, {}, {"clusters": CLUSTERS}, f"M{n} {name}", data=source)
+        for n, (type, name, source) in enumerate(paths, 1)
+    ]
     draft.add("result", "stability_search", {"most_samples": MOST_SAMPLES}, chains=chains)
     draft.notes.append(
         "Ten pipelines compete, each with every range before it. Delete one, or wire in any "
@@ -77,7 +74,7 @@ STABILITY_SEARCH = Template(
         credit="Simulated from Fisher's Iris data: a large effect among 20 covariates of noise. "
         "With 1,000 samples and 200 covariates, the stability paper reports a Cramér's V of 0.9 "
         "for NMF → K-means. The node Simulated Iris makes other sizes and effects.",
-        code="genomix_templates.examples.iris_simulation:simulate",
+        code="genomix_templates.iris_simulation.node:simulate",
     ),
     rank=45,
 )

@@ -8,7 +8,7 @@ class SimulationParams(Params):
         "large", "Effect size", "The species' means differ by about 10, 20 or 50 %."
     )
     covariates: int = param(
-        20, "Covariates", "Features of pure noise, beside the four real ones.", ge=0, le=10_000
+        20, "Noise features (covariates)", "Beside the four real features.", ge=0, le=10_000
     )
     samples: int = param(150, "Samples", "The paper used 1,000.", ge=6, le=20_000)
 
@@ -21,7 +21,7 @@ IRIS_SIMULATION = Node(
     title="Simulated Iris",
     help="Three known clusters of a chosen strength, hidden among noise. Use it to learn how a "
     "clustering behaves when the answer is known.",
-    code="genomix_templates.examples.iris_simulation:run",
+    code="genomix_templates.iris_simulation.node:run",
     params=SimulationParams,
     category="Data",
     icon="flower-outline",

@@ -13,8 +13,8 @@ import pandas as pd
 from genomix_desktop.api import Context, Dataset, Result, Step, count
 from genomix_desktop.plots import overview
 
-from ..specs.iris_simulation import SimulationParams
-from .bundled import iris
+from ..examples.bundled import iris
+from .spec import SimulationParams
 
 DIFFERENCES = {"small": 0.1, "medium": 0.2, "large": 0.5}
 

@@ -7,7 +7,7 @@ import numpy as np
 from genomix_desktop.api import Context, Dataset, Result, Step, UserError, listing
 from genomix_desktop.plots import overview
 
-from .specs.example import ExampleParams
+from .spec import ExampleParams
 
 
 def run(params: ExampleParams, step: Step, context: Context) -> Result:
