@@ -15,22 +15,22 @@ SOURCE = "data set"
 MOST_CLASSES_DRAWN = 30
 
 
-def carried(step: Step, context: Context) -> Dataset:
+def data_on_wire(step: Step, context: Context) -> Dataset:
     """The data on this step's wire."""
     return step.data() if step.brings_samples else data_of(step, context)
 
 
 def with_groups(step: Step, context: Context) -> Dataset:
-    """The data on the wire, for a new origin: that cannot see the loaded rows or sequences by
-    which samples are related, so the group column must tell it."""
-    data = carried(step, context)
+    """The data on the wire, with its groups in a sample column. A new origin needs that, since it
+    cannot see the loaded rows or sequences that show which samples are related."""
+    data = data_on_wire(step, context)
     if all(earlier.brings_samples for earlier in step.walk()):
         return data
-    sample_groups_ = Training.on([step], context).groups
+    linked = Training.on([step], context).groups
     groups = data.samples[data.group] if data.group else data.samples.index.to_series()
-    if len(np.unique(sample_groups_)) == groups.nunique() + groups.isna().sum():
+    if len(np.unique(linked)) == groups.nunique() + groups.isna().sum():
         return data
-    return keep_together(data, [groups, sample_groups_])
+    return keep_together(data, [groups, linked])
 
 
 def prepared_apart(parts: Sequence[Step]) -> bool:
@@ -83,7 +83,7 @@ def set_aside(data: Dataset, column: str) -> Dataset:
     )
 
 
-def told(finding: str, data: Dataset, notes: Sequence[str] = ()) -> Result:
+def samples_result(finding: str, data: Dataset, notes: Sequence[str] = ()) -> Result:
     """The result of a node that hands on these samples."""
     columns = {"sample": data.ids} | {
         str(name): np.asarray(column) for name, column in data.samples.items() if name != "sample"

@@ -22,7 +22,10 @@ class LoadParams(RoleParams):
         editor="file",
     )
     samples: str = param(
-        "", "Sample sheet", "A table about the samples, joined by their ids.", editor="file"
+        "",
+        "Sample sheet (metadata)",
+        "A table about the samples, joined by their ids.",
+        editor="file",
     )
     annotation: str = param(
         "", "Annotation", "Where the features lie: GTF, GFF3, BED or a table.", editor="file"
@@ -35,7 +38,7 @@ class LoadParams(RoleParams):
     )
     group: str = param(
         "",
-        "Keep together",
+        "Keep together (subject)",
         "Samples with one value in this column, such as a patient, always share a fold. "
         "Empty looks for a patient column; “none” switches it off.",
         editor="choice",
@@ -51,7 +54,7 @@ class LoadParams(RoleParams):
     )
     values: Literal["automatic", Kind] = param(
         "automatic",
-        "Values are",
+        "Values are (data type)",
         "Only read counts are filtered and scaled to each sample's total. Concentrations, "
         "percentages, intensities and TPM are continuous, even if they are whole.",
     )
@@ -63,13 +66,16 @@ class LoadParams(RoleParams):
     )
     title_line: int | None = param(
         None,
-        "Title line",
+        "Title line (header)",
         "The line that holds the column titles, counted from 1. Zero if there are none.",
         ge=0,
         advanced=True,
     )
     separator: Literal["automatic", "tab", "comma", "semicolon", "bar", "space"] = param(
-        "automatic", "Separator", "What stands between the cells of a text table.", advanced=True
+        "automatic",
+        "Separator (delimiter)",
+        "What stands between the cells of a text table.",
+        advanced=True,
     )
     decimal: Literal["automatic", "point", "comma"] = param(
         "automatic", "Decimal mark", "The other mark then groups thousands.", advanced=True
@@ -85,7 +91,7 @@ class LoadParams(RoleParams):
     )
     fewest_reads: int = param(
         1,
-        "Fewest reads at a site",
+        "Fewest reads at a site (coverage)",
         "Methylation measured with fewer reads counts as missing.",
         ge=1,
         advanced=True,

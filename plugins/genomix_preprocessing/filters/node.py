@@ -10,7 +10,7 @@ from genomix_desktop.api import Array, Context, Result, Step, Table
 from genomix_desktop.learning import Fitted, select_samples
 
 from ..base import AllowsMissing, Selector
-from ..wires import carried, told
+from ..wires import data_on_wire, samples_result
 from .matching import match
 from .spec import Condition
 
@@ -18,14 +18,14 @@ MOST_LISTED = 100_000
 
 
 def filter_samples(condition: Condition, step: Step, context: Context) -> Result:
-    data = carried(step.source, context)
+    data = data_on_wire(step.source, context)
     found = match(data.samples, condition, condition.column or data.label or "", "sample")
     finding = found.finding
     if not found.kept.all():
         data = select_samples(data, np.flatnonzero(found.kept))
         if any(earlier.learns for earlier in step.feeders):
             finding += " For what follows, the steps before it are refitted on the rest alone."
-    return replace(told(finding, data, found.notes), choices={"values": found.offered})
+    return replace(samples_result(finding, data, found.notes), choices={"values": found.offered})
 
 
 class FilterFeatures(AllowsMissing, Selector):

@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Context, Dataset, Params, Result, Step, UserError, count, listing
-from genomix_desktop.io import FEW_CLASSES, as_classes, with_roles
+from genomix_desktop.io import FEW_CLASSES, NONE, as_classes, with_roles
 from genomix_desktop.learning import RELATED, keep_together, select_samples
 
 from ..filters.matching import MOST_OFFERED, column_of
-from ..wires import carried, set_aside, told
+from ..wires import data_on_wire, samples_result, set_aside
 from .spec import LabelParams
 
-NONE, CLUSTER = "none", "cluster"
+CLUSTER = "cluster"
 
 
 def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
-    before = carried(step.source, context)
+    before = data_on_wire(step.source, context)
     label = _chosen(before, params.label, before.label)
     group = _chosen(before, params.group, before.group)
     if label and label == group:
@@ -41,7 +41,7 @@ def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
         data = keep_together(data, [data.samples[name] for name in (group, RELATED) if name])
     columns = (*map(str, before.samples.columns), NONE)
     return replace(
-        told(finding, data, notes),
+        samples_result(finding, data, notes),
         summary=label or "no label",
         choices={
             **dict.fromkeys(("label", "group"), columns),
@@ -104,7 +104,7 @@ def label_by_cluster(params: Params, step: Step, context: Context) -> Result:
     table = clustering.result().tables.get("samples")
     if table is None or CLUSTER not in table.columns:
         raise UserError(f"{clustering.title} gives no cluster for each sample. Use another node.")
-    data, notes = set_aside(carried(step.feeders[0], context), CLUSTER), []
+    data, notes = set_aside(data_on_wire(step.feeders[0], context), CLUSTER), []
     places = pd.Index(table["sample"]).get_indexer(data.samples.index)
     # Kept without a cluster, they could be filtered by another rule than the clustered samples.
     clustered = np.flatnonzero(places >= 0)
@@ -131,4 +131,4 @@ def label_by_cluster(params: Params, step: Step, context: Context) -> Result:
         f"The label is now {CLUSTER}, with {count(len(data.classes), CLUSTER)}{noise}. Predicting "
         "it shows how well the clusters can be described, not that they are real."
     )
-    return replace(told(finding, data, notes), summary=count(len(data.classes), CLUSTER))
+    return replace(samples_result(finding, data, notes), summary=count(len(data.classes), CLUSTER))

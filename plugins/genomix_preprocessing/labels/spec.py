@@ -25,7 +25,7 @@ class LabelParams(RoleParams):
     )
     group: str = param(
         "",
-        "Keep together",
+        "Keep together (subject)",
         "Samples with one value in this column, such as a patient, always share a fold. "
         "Empty keeps the present one; “none” switches it off.",
         editor="choice",

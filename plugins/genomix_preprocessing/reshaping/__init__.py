@@ -1,1 +1,0 @@
-"""Nodes that choose, turn, join or relabel samples and features."""

@@ -5,7 +5,7 @@ import pandas as pd
 from genomix_desktop.api import Context, Params, Result, Step, count, listing
 from genomix_desktop.learning import Cohort, Training
 
-from ..wires import told
+from ..wires import samples_result
 
 
 def run(params: Params, step: Step, context: Context) -> Result:
@@ -23,4 +23,4 @@ def run(params: Params, step: Step, context: Context) -> Result:
     if data.kind != "counts" and any(everyone.data(s).kind == "counts" for s in step.sources):
         notes.append(f"Raw counts now pass as plain numbers. Normalise them before {step.title}.")
     sizes = f"{count(len(data), 'sample')} with {count(len(data.features), 'feature')}"
-    return told(f"{sizes}, from {count(len(parts), 'data set')}.", data, notes)
+    return samples_result(f"{sizes}, from {count(len(parts), 'data set')}.", data, notes)

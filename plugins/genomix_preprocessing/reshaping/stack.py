@@ -24,7 +24,7 @@ from genomix_desktop.api import (
 from genomix_desktop.io import values_for
 from genomix_desktop.learning import distinct_ids, keep_together
 
-from ..wires import SOURCE, as_text, prepared_apart, set_aside, told, with_groups
+from ..wires import SOURCE, as_text, prepared_apart, samples_result, set_aside, with_groups
 
 
 def run(params: Params, step: Step, context: Context) -> Result:
@@ -54,7 +54,7 @@ def run(params: Params, step: Step, context: Context) -> Result:
         )
     sizes = " + ".join(f"{len(part):,}" for part in parts)
     finding = f"{count(len(data), 'sample')} ({sizes}). The column “{SOURCE}” tells them apart."
-    return told(finding, data, notes)
+    return samples_result(finding, data, notes)
 
 
 def _on_shared_features(parts: list[Dataset], notes: list[str]) -> list[Dataset]:

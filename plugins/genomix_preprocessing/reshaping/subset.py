@@ -7,7 +7,7 @@ import numpy as np
 from genomix_desktop.api import Context, Result, Step, UserError, count, listing
 from genomix_desktop.learning import select_samples
 
-from ..wires import told, with_groups
+from ..wires import samples_result, with_groups
 from .spec import SubsetParams
 
 
@@ -27,4 +27,6 @@ def run(params: SubsetParams, step: Step, context: Context) -> Result:
     if params.by_label:
         subset = replace(subset, seen=subset.seen | {data.label or "the label"})
     notes = [f"Not in this data: {listing(absent)}."] if absent else []
-    return told(f"{len(rows):,} of {count(len(data), 'sample')}, chosen by hand.", subset, notes)
+    return samples_result(
+        f"{len(rows):,} of {count(len(data), 'sample')}, chosen by hand.", subset, notes
+    )

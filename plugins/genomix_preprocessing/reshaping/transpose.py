@@ -8,7 +8,7 @@ import pandas as pd
 from genomix_desktop.api import SEQUENCES, Context, Dataset, Params, Result, Step, UserError, count
 from genomix_desktop.learning import keep_together
 
-from ..wires import SOURCE, prepared_apart, told, with_groups
+from ..wires import SOURCE, prepared_apart, samples_result, with_groups
 
 # A copy of each column with a role travels with the features, so that turning back restores it.
 _AS_LABEL, _AS_GROUP = " (was the label)", " (was kept together)"
@@ -20,7 +20,7 @@ def run(params: Params, step: Step, context: Context) -> Result:
         raise UserError(f"{step.title} needs numbers, but gets sequences. Put an encoder first.")
     roles = (data.label, _AS_LABEL), (data.group, _AS_GROUP)
     copies = {name + role: data.samples[name] for name, role in roles if name}
-    turned = replace(
+    transposed = replace(
         data,
         values=np.ascontiguousarray(data.values.T),
         samples=data.features,
@@ -32,29 +32,29 @@ def run(params: Params, step: Step, context: Context) -> Result:
         covariates=(),
     )
     if _stacks_by_merging(step.source):
-        turned = replace(turned, seen=turned.seen | {SOURCE})
+        transposed = replace(transposed, seen=transposed.seen | {SOURCE})
     notes = []
-    if data.kind == "counts" and not _is_turned(step.source):
+    if data.kind == "counts" and not _is_transposed(step.source):
         notes.append(
             "These are raw counts. To cluster genes, normalise them before transposing: "
             "afterwards each gene would be taken for a library."
         )
-    return told(
+    return samples_result(
         f"The {count(len(data.features), 'feature')} are now the samples, "
         f"and the {count(len(data), 'sample')} their features.",
-        _with_roles_restored(turned),
+        _with_roles_restored(transposed),
         notes,
     )
 
 
-def _is_turned(step: Step) -> bool:
+def _is_transposed(step: Step) -> bool:
     return any(earlier.spec.id == "transpose" for earlier in step.history())
 
 
 def _stacks_by_merging(source: Step) -> bool:
-    """Merging turned data sets stacks their samples, so the rule of Stack holds."""
+    """Merging transposed data sets stacks their samples, so the rule of Stack holds."""
     joins = (step for step in source.history() if step.spec.lineage == "join")
-    return any(_is_turned(join) and prepared_apart(join.sources) for join in joins)
+    return any(_is_transposed(join) and prepared_apart(join.sources) for join in joins)
 
 
 def _with_roles_restored(data: Dataset) -> Dataset:

@@ -177,7 +177,7 @@ def test_clusters_are_not_described_by_features_that_they_chose_before_a_subset(
         score(chosen)
 
 
-def test_a_fact_named_like_a_cluster_column_does_not_escape_the_refusal():
+def test_a_loaded_column_named_like_a_cluster_column_does_not_escape_the_refusal():
     data = with_columns(noise(features=200), cluster=list("xy") * 20)
     shaped = turned_twice(f_test(replace(data, label="cluster")))
     other = ran("choose_label", {"label": "none"}, data=by_cluster(origin(noise(features=5))))
@@ -230,7 +230,7 @@ def test_one_patient_or_one_id_shares_a_fold_across_stacked_data_sets():
     assert list(groups(stacked)) == [0, 1, 2, 0, 1, 2]
 
 
-def test_relatives_are_not_remembered_from_a_chain_with_another_group():
+def test_groups_are_not_remembered_from_a_chain_with_another_group():
     data, shared = origin(grouped(0, patient=list("pqpr"))), context()
     ungrouped = ran("choose_label", {"group": "none"}, data=data)
     assert list(Training.on([ungrouped], shared).groups) == [0, 1, 2, 3]
