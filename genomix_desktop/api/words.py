@@ -26,7 +26,7 @@ def duration(seconds: float) -> str:
 
 
 def in_sentence(title: str) -> str:
-    """`Flexibility (C)` becomes `flexibility (C)`, and `RBF width` stays."""
+    """`Penalty (L2)` becomes `penalty (L2)`, and `RBF width` stays."""
     return title if title[1:2].isupper() else title[:1].lower() + title[1:]
 
 

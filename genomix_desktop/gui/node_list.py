@@ -23,8 +23,9 @@ def matching(specs: Iterable[Node], query: str) -> list[Node]:
     """The nodes that fit every word, best first: by title, synonym, help, then settings."""
 
     def spelled(text: str) -> str:
-        """British and American spellings alike."""
-        return re.sub(r"(?<=[iy])z(?=[aei])", "s", text.casefold()).replace("our", "or")
+        """`normalise`, `normalize` and `normalization` alike, and `colour` and `color`."""
+        text = re.sub(r"(?<=\w{3})i[sz](e|a|at|ati|atio|ation)?\b", "is", text.casefold())
+        return text.replace("our", "or")
 
     def squeezed(text: str) -> str:
         return re.sub(r"[\W_]", "", spelled(text))

@@ -1,6 +1,5 @@
 from .alphabets import clean_sequence as clean_sequence
 from .alphabets import in_one_alphabet as in_one_alphabet
-from .annotation import ANNOTATION_COLUMNS as ANNOTATION_COLUMNS
 from .annotation import read_annotation as read_annotation
 from .classes import FEW_CLASSES as FEW_CLASSES
 from .classes import as_classes as as_classes
@@ -10,16 +9,13 @@ from .dataset import Loaded as Loaded
 from .dataset import annotation_among as annotation_among
 from .dataset import read as read
 from .dataset import read_dataset as read_dataset
+from .dataset import with_annotation as with_annotation
 from .formats import format_of as format_of
 from .geo import read_series as read_series
 from .labels import NONE as NONE
 from .labels import with_roles as with_roles
 from .matching import values_for as values_for
-from .placing import annotate as annotate
 from .reading import Options as Options
-from .reading import Part as Part
 from .reading import Reading as Reading
 from .sequences import read_fasta as read_fasta
-from .sorting import sort_files as sort_files
-from .sorting import sources as sources
 from .source import Source as Source

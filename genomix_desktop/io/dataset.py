@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..api import SEQUENCES, Context, Dataset, Reader, UserError
 from . import methylation, one_sample, sequences
-from .annotation import read_genes
+from .annotation import ANNOTATION_COLUMNS, read_genes
 from .formats import format_of
 from .gene_pattern import read_gct, with_classes
 from .geo import read_geo
@@ -160,3 +160,16 @@ def _from_plugins(files: list[File], reading: Reading) -> tuple[Part, Reading]:
         positive=given.positive or ("" if given.label else data.positive or ""),
     )
     return stack(parts, reading), replace(reading, options=options)
+
+
+def with_annotation(data: Dataset, genes: pd.DataFrame, name: str) -> Loaded:
+    """The data with its features placed by a table like `read_annotation`'s, called `name`."""
+    lacking = {
+        column: pd.Series(dtype="str") for column in ANNOTATION_COLUMNS if column not in genes
+    }
+    part, reading = (
+        Part("", data.values, data.samples, data.features, data.kind),
+        Reading(Context()),
+    )
+    features = annotate(part, genes.assign(**lacking), name, reading).features
+    return Loaded(replace(data, features=features), reading.decisions, reading.notes)

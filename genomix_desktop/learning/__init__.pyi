@@ -20,7 +20,6 @@ from .cluster_result import with_classes as with_classes
 from .cluster_scores import CLUSTER_SCORE_TITLES as CLUSTER_SCORE_TITLES
 from .cluster_scores import FEWEST_IN_CLUSTER as FEWEST_IN_CLUSTER
 from .cluster_scores import LOWER_IS_BETTER as LOWER_IS_BETTER
-from .cluster_scores import MOST_NOISE as MOST_NOISE
 from .cluster_scores import Geometry as Geometry
 from .cluster_scores import why_it_cannot_win as why_it_cannot_win
 from .cluster_scores import without_small_clusters as without_small_clusters
@@ -43,13 +42,8 @@ from .groups import count_grouped as count_grouped
 from .groups import fingerprints as fingerprints
 from .groups import linked_groups as linked_groups
 from .groups import telling_sets as telling_sets
-from .held_out import FoldPrediction as FoldPrediction
 from .held_out import HeldOut as HeldOut
-from .held_out import count_values as count_values
-from .held_out import cross_validate as cross_validate
-from .held_out import fold_watcher as fold_watcher
 from .held_out import refuse_if_label_was_seen as refuse_if_label_was_seen
-from .held_out import winner as winner
 from .replay import Fitted as Fitted
 from .replay import Training as Training
 from .replay import data_of as data_of
@@ -63,7 +57,6 @@ from .space import proposer_of as proposer_of
 from .space import untried as untried
 from .training import Altered as Altered
 from .training import Rows as Rows
-from .trials import Search as Search
 from .walk import effect_of as effect_of
 from .walk import is_prepared as is_prepared
 from .walk import known_features as known_features

@@ -105,7 +105,7 @@ class Space:
                             f"{step.node}.{name}",
                             step.ranges[name],
                             whole=model.model_fields[name].annotation in (int, int | None),
-                            title=f"{step.spec.title} · {in_sentence(model.title_of(name))}",
+                            title=f"{step.spec.title} · {_plain_words(model.title_of(name))}",
                             when={f"{step.node}.{o}": when[o] for o in when if o in step.ranges},
                         )
                     )
@@ -183,6 +183,11 @@ class Space:
             for d in self.dimensions
             if all(config.get(other) in allowed for other, allowed in d.when.items())
         }
+
+
+def _plain_words(title: str) -> str:
+    """Without the standard term in brackets, which would crowd a list of settings."""
+    return in_sentence(title).partition(" (")[0]
 
 
 def config_key(config: Config) -> frozenset[tuple[str, Value]]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..api import Array, Axis, Dataset, Groups, Image, Plot, Strip
-from ..stats.markers import centred_blocks
+from ..stats.blocks import centred_blocks
 from .dendrogram import Dendrogram, track
 
 OVERVIEW_SIDE = 1000

@@ -5,6 +5,7 @@ from .agreement import cramers_v as cramers_v
 from .agreement import cross_table as cross_table
 from .agreement import match_clusters as match_clusters
 from .agreement import shuffle_labels as shuffle_labels
+from .blocks import centred_blocks as centred_blocks
 from .capacity import TooManySamples as TooManySamples
 from .capacity import need_pairwise_memory as need_pairwise_memory
 from .consensus import align_labels as align_labels
@@ -13,7 +14,6 @@ from .consensus import largest_first as largest_first
 from .consensus import majority_vote as majority_vote
 from .consensus import membership_matrix as membership_matrix
 from .consensus import plurality as plurality
-from .counts import MILLION as MILLION
 from .counts import Tmm as Tmm
 from .counts import is_whole as is_whole
 from .counts import library_sizes as library_sizes
@@ -41,9 +41,6 @@ from .k_means import nearest_centre as nearest_centre
 from .k_means.data import KMeansData as KMeansData
 from .k_means.data import as_floats as as_floats
 from .linking import own_if_unknown as own_if_unknown
-from .markers import Markers as Markers
-from .markers import marker_stability as marker_stability
-from .markers import rank_markers as rank_markers
 from .neighbours import nearest_neighbours as nearest_neighbours
 from .neighbours import squared_distances as squared_distances
 from .pca import Components as Components

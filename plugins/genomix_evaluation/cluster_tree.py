@@ -11,7 +11,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from genomix_desktop.api import Array
 from genomix_desktop.learning import assign_folds, confusion, confusion_scores
-from genomix_desktop.stats import rank_markers
+
+from .markers import rank_markers
 
 CANDIDATES = 60
 """A tree chooses among about this many features: the best markers of its own training rows."""

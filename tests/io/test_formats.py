@@ -184,7 +184,7 @@ def test_workbook_gives_its_largest_or_its_chosen_worksheet(read):
 
 
 def test_three_samples_whose_first_windows_are_empty_are_no_bismark_file(read):
-    rows = (f"chr1\t{500 * i}\t{500 * i + 500}\t0\t0\t{199 * (i > 60)}\n" for i in range(70))
+    rows = (f"chr1\t{500 * i}\t{500 * i + 500}\t0\t0\t{max(i - 60, 0) ** 3}\n" for i in range(70))
     found = read("".join(rows))
     assert (found.kind, found.values.shape) == ("counts", (3, 70))
 

@@ -26,7 +26,7 @@ KNN = Classifier(
     complexity=40,
     needs=("memo",),
     icon="account-group-outline",
-    synonyms=("KNN", "k-NN", "k-nearest neighbours", "k-nearest neighbors", "similar", "predict"),
+    synonyms=("KNN", "k-nearest neighbours", "similar", "predict"),
     method="Samples were classified by their {neighbours} nearest neighbours (Euclidean distance), "
     "whose votes were weighed against the sizes of the classes.",
 )

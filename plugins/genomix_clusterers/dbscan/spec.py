@@ -53,7 +53,7 @@ DBSCAN = Clusterer(
     params=DbscanParams,
     version=2,
     icon="blur",
-    synonyms=("density-based", "outliers", "noise", "epsilon", "minPts", "neighbours", "neighbors"),
+    synonyms=("density-based", "outliers", "noise", "epsilon", "minPts", "neighbours"),
     needs=("memo",),
     citations=(
         Citation(

@@ -71,15 +71,7 @@ DIFFERENTIAL_EVOLUTION = Clusterer(
     params=EvolutionParams,
     version=3,
     icon="family-tree",
-    synonyms=(
-        "DE",
-        "evolutionary",
-        "genetic",
-        "memetic",
-        "centroids",
-        "global optimisation",
-        "global optimization",
-    ),
+    synonyms=("DE", "evolutionary", "genetic", "memetic", "centroids", "global optimisation"),
     citations=(PAPER,),
     departures=DEPARTURES,
     method="Clusters were found by differential evolution of their centres (DE/rand/1/bin, {form} "

@@ -43,14 +43,7 @@ GAUSSIAN_MIXTURE = Clusterer(
     params=GaussianMixtureParams,
     version=2,
     icon="chart-bell-curve-cumulative",
-    synonyms=(
-        "GMM",
-        "EM",
-        "expectation maximisation",
-        "expectation maximization",
-        "model-based",
-        "mclust",
-    ),
+    synonyms=("GMM", "EM", "expectation maximisation", "model-based", "mclust"),
     needs=("context",),
     citations=(
         Citation(

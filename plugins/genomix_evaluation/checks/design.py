@@ -28,7 +28,9 @@ def confounding(step: Step, result: Result, training: Training) -> Verdict | Non
     found = []
     for name in named:
         column = CodedColumn.of(table.samples[name])
-        link = associate(codes, column, training.context.rng("confounding", name))
+        link = associate(
+            codes, column, training.context.rng("confounding", name), training.row_groups
+        )
         # In a study of three against three, even a perfect match is not significant.
         if link and (link.p_value <= LEVEL or link.cramers_v > 0.99 > link.chance_v + 0.1):
             found.append(f"“{name}” (Cramér's V {link.cramers_v:.2f})")

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from genomix_desktop.api import Array, Step
-from genomix_desktop.learning import FoldPrediction, HeldOut, Training, auc, cross_validate, winner
+from genomix_desktop.learning import HeldOut, Training, auc
 
+from .cross_validation import FoldPrediction, cross_validate, winner
 from .splits import Splits
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from genomix_desktop.api import Context, Result, Step
-from genomix_desktop.learning import Training, fold_watcher, wrap_errors
+from genomix_desktop.learning import Training, wrap_errors
 
 from ..parts import joined
+from .cross_validation import fold_watcher
 from .evaluation import Evaluation, evaluations
 from .permutation import shuffled_scores
 from .result import make_result

@@ -10,7 +10,6 @@ from genomix_desktop.learning import (
     Fold,
     HeldOut,
     Training,
-    count_values,
     groups_by_class,
     hold_out,
     make_folds,
@@ -18,6 +17,7 @@ from genomix_desktop.learning import (
 )
 
 from ..new_data.samples import NewData, as_typed
+from .cross_validation import count_values
 from .spec import EvaluateParams
 
 LEAVE_ONE_OUT_UP_TO = 20

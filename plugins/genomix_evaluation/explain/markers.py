@@ -6,8 +6,8 @@ import numpy as np
 
 from genomix_desktop.api import Array, Groups, Plot, Table
 from genomix_desktop.plots import bar_chart, box_plot, feature_heat_map
-from genomix_desktop.stats import Markers
 
+from ..markers import Markers
 from .clustered import Clustered
 
 MOST_ROWS = 50_000

@@ -7,9 +7,9 @@ import pandas as pd
 
 from genomix_desktop.api import Context, Result, Step, listing
 from genomix_desktop.learning import seen_columns
-from genomix_desktop.stats import rank_markers
 
 from ..association import MOST_CATEGORIES, withheld
+from ..markers import rank_markers
 from ..parts import joined
 from .clinical import clinical_part, withheld_note
 from .clustered import Clustered

@@ -35,9 +35,9 @@ from genomix_desktop.learning import (
     steps_before,
 )
 from genomix_desktop.plots import bar_chart
-from genomix_desktop.stats import rank_markers
 
 from ..evaluate.intervals import score_intervals
+from ..markers import rank_markers
 from .spec import ImportanceParams
 
 FEWEST_SWAPS, MOST_SAMPLES = 40, 200

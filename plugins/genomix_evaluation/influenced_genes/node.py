@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import Array, Axis, Context, Plot, Points, Result, Step, listing
-from genomix_desktop.stats import marker_stability, rank_markers
 
 from ..explain.clustered import Clustered
 from ..explain.markers import best_marker_plot, marker_heat_map, marker_table, ranking_plot
+from ..markers import marker_stability, rank_markers
 from .gene_clusters import central_genes
 from .spec import InfluencedParams
 

@@ -1,8 +1,6 @@
 """Ensembl genes and Annotate. They are two nodes so that what was fetched does not depend on the
 user's data: other counts, another label or another seed need no second download."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -21,14 +19,7 @@ from genomix_desktop.api import (
     listing,
     natural_order,
 )
-from genomix_desktop.io import (
-    ANNOTATION_COLUMNS,
-    PRIMARY_CHROMOSOME,
-    Part,
-    Reading,
-    annotate,
-    read_annotation,
-)
+from genomix_desktop.io import PRIMARY_CHROMOSOME, read_annotation, with_annotation
 from genomix_desktop.learning import data_of
 from genomix_desktop.plots import bar_chart
 
@@ -70,9 +61,8 @@ def place(params: Params, step: Step, context: Context) -> Result:
     genes = data_of(table, context).features
     if "chromosome" not in genes:
         raise UserError(f"{table.title} knows no chromosomes. Wire Ensembl genes into “genes”.")
-    lacking = {name: pd.Series(dtype="str") for name in ANNOTATION_COLUMNS if name not in genes}
-    part, reading = Part("", data.values, data.samples, data.features, data.kind), Reading(context)
-    features = annotate(part, genes.assign(**lacking), table.title, reading).features
+    data, _, notes = with_annotation(data, genes, table.title)
+    features = data.features
     placed = int(features["chromosome"].notna().sum()) if "chromosome" in features else 0
     if not placed:
         raise UserError(
@@ -85,8 +75,8 @@ def place(params: Params, step: Step, context: Context) -> Result:
         figures={"features": len(features), "features_placed": placed},
         plots=_per_chromosome(features, "features"),
         tables={"features": Table.of(features.reset_index(names="feature id"))},
-        notes=tuple(reading.notes),
-        data=replace(data, features=features),
+        notes=tuple(notes),
+        data=data,
     )
 
 

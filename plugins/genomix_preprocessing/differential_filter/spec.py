@@ -37,7 +37,7 @@ DIFFERENTIAL_FILTER = Transformer(
     describe="genomix_preprocessing.differential_filter.model:describe",
     params=DifferentialFilterParams,
     icon="filter-check-outline",
-    synonyms=("feature selection", "GLM", "edgeR", "DEG", "DMR", "negative binomial"),
+    synonyms=("supervised feature selection", "GLM", "edgeR", "DEG", "DMR", "negative binomial"),
     citations=(
         Citation("GenomeForest: An Ensemble Machine Learning Classifier for Endometriosis"),
     ),

@@ -26,13 +26,7 @@ NMF = Transformer(
     describe="genomix_preprocessing.nmf.model:describe",
     params=NmfParams,
     icon="layers-triple-outline",
-    synonyms=(
-        "factorisation",
-        "factorization",
-        "dimensionality reduction",
-        "metagenes",
-        "signatures",
-    ),
+    synonyms=("factorisation", "dimensionality reduction", "metagenes", "signatures"),
     citations=(
         Citation(
             "Learning the parts of objects by non-negative matrix factorization",

@@ -50,7 +50,7 @@ NORMALISE_COUNTS = Transformer(
     describe="genomix_preprocessing.normalise_counts.model:describe",
     params=NormaliseParams,
     icon="scale-balance",
-    synonyms=("normalisation", "normalization", "TMM", "logCPM", "edgeR", "limma", "library size"),
+    synonyms=("normalisation", "TMM", "logCPM", "edgeR", "limma", "library size"),
     citations=(
         Citation(
             "A scaling normalization method for differential expression analysis of RNA-seq data",

@@ -30,7 +30,7 @@ TSNE = Transformer(
     describe="genomix_preprocessing.tsne.model:describe",
     params=TsneParams,
     icon="scatter-plot-outline",
-    synonyms=("dimensionality reduction", "embedding", "visualisation", "visualization", "UMAP"),
+    synonyms=("dimensionality reduction", "embedding", "visualisation", "UMAP"),
     citations=(
         Citation(
             "Visualizing Data using t-SNE",

@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from genomix_desktop.stats import markers
-from genomix_desktop.stats.markers import marker_stability, rank_markers
+from genomix_evaluation.markers import marker_stability, rank_markers
 
 
 @given(st.integers(0, 10_000), st.integers(2, 5))
@@ -47,7 +46,7 @@ def test_working_in_blocks_changes_nothing(monkeypatch):
         return np.vstack([rank_markers(values, clusters).effects, stable])
 
     whole = both()
-    monkeypatch.setattr(markers, "CELLS_AT_ONCE", 140)
+    monkeypatch.setattr("genomix_desktop.stats.blocks.CELLS_AT_ONCE", 140)
     assert both() == pytest.approx(whole)
 
 

@@ -4,16 +4,14 @@ There are no p-values here: clusters are made to differ in these very features, 
 difference would be circular. Noise (-1) is left out of everything.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..api import Array
-from .draws import bootstrap_weights
+from genomix_desktop.api import Array
+from genomix_desktop.stats import bootstrap_weights, centred_blocks
 
-CELLS_AT_ONCE = 4_000_000
 LARGEST_EFFECT = 100.0
 """What stands for the effect of a feature that is constant inside a cluster and outside it."""
 
@@ -89,27 +87,6 @@ def _members(clusters: Array) -> tuple[Array, Array]:
     inside = clusters[clusters >= 0]
     codes = np.unique(inside)
     return codes, (codes[:, None] == inside).astype(float)
-
-
-def centred_blocks(
-    values: Array, rows: Array | slice = slice(None), other_rows: int = 0
-) -> Iterator[Array]:
-    """A few columns at a time, so that millions of features need no second copy. A missing or
-    infinite value lies at its column's mean."""
-    width = max(1, CELLS_AT_ONCE // max(len(values), 5 * other_rows))
-    for start in range(0, values.shape[1], width):
-        block = values[rows, start : start + width].astype(float)
-        known = np.isfinite(block)
-        complete = known.all()
-        # Taking off one sample first makes a constant feature exactly 0.
-        first = block[0] if complete else block.min(axis=0, where=known, initial=1e300)
-        block -= first.copy()
-        if complete:
-            block -= block.mean(axis=0)
-        else:
-            block[~known] = 0
-            block -= known * block.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
-        yield block
 
 
 def _share(between: Array, total: Array) -> Array:
