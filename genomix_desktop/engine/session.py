@@ -222,7 +222,8 @@ class Session:
                     "error", failure.message, failure.details, None, result, failure.question
                 )
             if result and self._has_result(id):
-                return Status("note" if result.notes else "done", result=result)
+                marked = result.notes or result.tone == "doubt"
+                return Status("note" if marked else "done", result=result)
         if id in self._wanted:
             return Status("queued", result=result)
         if step and last and last.key.startswith(step.key + PARTIAL):

@@ -120,7 +120,8 @@ class Banner(QLabel):
 
     def say(self, text: str, look: str) -> None:
         self._plain = for_window(text)
-        first, *rest = map(html.escape, re.split(r"(?<=[.?!]) (?=[A-Z“])", self._plain, maxsplit=1))
+        sentences = re.split(r"(?<=[.?!]) (?=[A-Z“\d])", self._plain, maxsplit=1)
+        first, *rest = map(html.escape, sentences)
         self.setText(f'<span style="font-weight: 600">{first}</span> {rest[0]}' if rest else first)
         set_look(self, look)
 

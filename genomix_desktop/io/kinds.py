@@ -94,7 +94,7 @@ def _judged(part: Part, low: float, high: float, reading: Reading) -> tuple[Kind
         question = (
             f"Are the values in {part.name} read counts? Some groups of samples are higher in most "
             "features, which in reads is only depth, and in concentrations or intensities is real. "
-            "Say which under Values are (--set data.values=counts, or =continuous)."
+            "Say which they are (--set data.values=counts, or =continuous)."
         )
         if not reading.options.only_looking:
             raise Question(question, "values", ("counts", "continuous"))

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from genomix_desktop.api import Check, Verdict
 from genomix_desktop.testing import run
 from tests.simulated_classes import shifted
-from tests.support import context, node, result_of
+from tests.support import context, finished, node, pipeline, result_of
 
 CLAIMS = {
     "prediction": lambda data: node("evaluate", models=[node("logistic", data=data)]),
@@ -29,6 +30,16 @@ def test_a_batch_that_goes_with_the_result_takes_over_the_headline(claim):
     assert sound.tone == "good" and set(sound.tables["checks"]["verdict"]) == {"passed"}
     assert confounded.tone == "doubt"
     assert confounded.finding.startswith("This may be an effect of “run”")
+
+
+def test_a_failed_check_takes_the_green_tick_off_its_node(session, tmp_path):
+    data, file = in_batches(confounded=True), tmp_path / "study.csv"
+    table = pd.DataFrame(data.values, columns=list("ABCDEF")).assign(group=data.y, run=data.y)
+    table.replace({"group": {0: "ill", 1: "well"}, "run": {0: "May", 1: "June"}}).to_csv(file)
+    for batch, state in (([], "done"), (["run"], "note")):
+        settings = {"files": [str(file)], "label": "group", "batch": batch}
+        graph = pipeline(("data", "load", settings, {}), ("k", "kmeans", {}, {"data": "data"}))
+        assert finished(session, graph)["k"] == state
 
 
 def test_copies_are_reported_as_corrected_and_stay_green():

@@ -177,9 +177,10 @@ class Inspector(QWidget):
         if id is None or not isinstance(self._built, tuple) or self._built[0] != id:
             return
         status = self._document.session.status(id)
-        self.problem.setText(for_window(status.message) if status.state == "error" else "")
-        self.problem.setVisible(status.state == "error")
-        self.details.setVisible(bool(status.details))
+        failed = status.state == "error" and not status.question
+        self.problem.setText(for_window(status.message) if failed else "")
+        self.problem.setVisible(failed)
+        self.details.setVisible(failed and bool(status.details))
         # New results bring new columns to choose from.
         results = self._document.session.shown.get(id), self._document.about(id)
         if results != self._result:

@@ -227,7 +227,7 @@ def _diagnostics(found: Comparison, data: Dataset) -> tuple[Plot, ...]:
             Lines(x, np.sqrt(fit.trended[drawn]), name="trend", ink="accent"),
         )
         axes = Axis("mean log2 CPM"), Axis("biological coefficient of variation")
-        plots.append(Plot("Variation within the classes", layers, *axes, "Checks"))
+        plots.append(Plot("Variation within the classes", layers, *axes, "Diagnostics"))
     return tuple(plots)
 
 
@@ -237,4 +237,4 @@ def _histogram(p_values: Array) -> Plot:
         Bars(edges[:-1] + 0.025, heights, width=0.047, name="observed"),
         Lines(edges[[0, -1]], np.full(2, heights.mean()), name="if nothing differed", dashed=True),
     )
-    return Plot("P-values", layers, Axis("p-value"), Axis("features", whole=True), "Checks")
+    return Plot("P-values", layers, Axis("p-value"), Axis("features", whole=True), "Diagnostics")
