@@ -58,7 +58,7 @@ _ENDPOINT, _SPAN = "(os|pfs|dfs|d?rfs|dss|dmfs|bcss|pfi|dfi)", "(time|days|weeks
 OUTCOME_WORD = _any_word(
     rf"(overall)?surv(ival)?{_SPAN}?|follow.?up|lenfol|{_SPAN}.to|prognostic"
     rf"|({_ENDPOINT}|efs|fu|event|time)[ _.(-]*{_SPAN}|(t|e|{_SPAN})[_.]{_ENDPOINT}"
-    r"|(?m:^(dmfs|drfs|bcss|pfi|dfi)$)"
+    rf"|(?m:^(dmfs|drfs|bcss|pfi|dfi|{_SPAN})$)"
 )
 COVARIATE_WORD = _any_word(
     r"age|bmi|weight|height|smoking|smoker|purity|rin(?!\d)|tumou?r.size|lib(rary)?.size|mutation.count"

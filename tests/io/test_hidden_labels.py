@@ -77,6 +77,7 @@ def test_a_copy_stays_if_the_user_calls_it_a_measurement(read):
         ("continuous", "symbols", 0, "shrinkage"),
         ("continuous", "symbols", 1, "Drug response"),
         ("counts", "symbols", 0.5, "OStime"),
+        ("continuous", "ensembl", 0, "years"),
         ("counts", "symbols", 0.5, "t.dmfs"),
         ("counts", "symbols", 0.5, "Time (months)"),
     ],

@@ -73,6 +73,11 @@ def _with_response(data: Dataset, params: LabelParams) -> Dataset:
 def _chosen(data: Dataset, name: str, present: str | None) -> str | None:
     if name in ("", NONE) and name not in data.samples:
         return None if name else present
+    if name not in data.samples and name in data.features.index:
+        raise UserError(
+            f"“{name}” was read as a feature. Where the data is loaded, give it the role "
+            "“description” under Column roles."
+        )
     return str(column_of(data.samples, name, "sample").name)
 
 
