@@ -61,12 +61,8 @@ class _Visitor(Entry):
 
     home: str
 
-    def __reduce__(self) -> tuple[Callable[[str], Entry], tuple[str]]:
-        return _at_home, (self.home,)
-
-
-def _at_home(folder: str) -> Entry:
-    return Entry(Path(folder))
+    def __reduce__(self) -> tuple[type[Entry], tuple[Path]]:
+        return Entry, (Path(self.home),)
 
 
 class _Packer(pickle.Pickler):

@@ -66,16 +66,16 @@ def with_text(node: Placed, spec: Node, name: str, text: str) -> Placed:
             raise UserError(f"“{text}” is not a range. Write it like 2..10.") from None
         return with_range(node, spec, name, span)
     if offered and "|" in text:
-        return with_range(node, spec, name, Choice(tuple(map(_parsed, text.split("|")))))
+        return with_range(node, spec, name, Choice(tuple(map(parsed, text.split("|")))))
     try:
         node = with_values(node, spec, {name: text})
     except UserError:
         listed = isinstance(node.params.get(name), list) and not text.startswith("[")
-        node = with_values(node, spec, {name: [text] if listed else _parsed(text)})
+        node = with_values(node, spec, {name: [text] if listed else parsed(text)})
     return with_range(node, spec, name, None)
 
 
-def _parsed(text: str) -> Value:
+def parsed(text: str) -> Value:
     try:
         value: Value = json.loads(text)
     except ValueError:

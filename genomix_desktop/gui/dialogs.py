@@ -36,14 +36,14 @@ def _dialog(parent: QWidget, title: str, content: QLayout | QWidget, accept: str
     return dialog
 
 
-def _form(fields: dict[str, QWidget]) -> QFormLayout:
+def _filled_in(parent: QWidget, name: str, fields: dict[str, QWidget], note: str, ok: str) -> bool:
     form = QFormLayout()
     for title, field in fields.items():
         field.setAccessibleName(title)
         if isinstance(field, QSpinBox | QDoubleSpinBox):
             field.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         form.addRow(title, field)
-    return form
+    return bool(_dialog(parent, name, column(form, label(note, "help", wrap=True)), ok).exec())
 
 
 def show_plugins(parent: QWidget, registry: Registry) -> QDialog:
@@ -109,13 +109,9 @@ def edit_preferences(parent: QWidget, preferences: Preferences) -> bool:
     cores.setValue(int(preferences.text("cores", "0")) or available_cores())
     scheduler = QLineEdit(preferences.text("scheduler"), placeholderText="None: use this computer")
     scheduler.setMinimumWidth(260)
-    form = _form({"Cores to use": cores, "Dask scheduler": scheduler})
-    note = label(
-        "With an address such as tcp://HOST:8786, long jobs and their data go to that cluster.",
-        "help",
-        wrap=True,
-    )
-    if not _dialog(parent, "Preferences", column(form, note), "Save").exec():
+    fields = {"Cores to use": cores, "Dask scheduler": scheduler}
+    note = "With an address such as tcp://HOST:8786, long jobs and their data go to that cluster."
+    if not _filled_in(parent, "Preferences", fields, note, "Save"):
         return False
     preferences.put("cores", "0" if cores.value() == available_cores() else str(cores.value()))
     preferences.put("scheduler", scheduler.text().strip())
@@ -124,14 +120,8 @@ def edit_preferences(parent: QWidget, preferences: Preferences) -> bool:
 
 def ask_seed(parent: QWidget, seed: int) -> int | None:
     box = QSpinBox(minimum=0, maximum=2**31 - 1, value=min(seed, 2**31 - 1))
-    note = label(
-        "All randomness follows from it: the same seed gives the same results.", "help", wrap=True
-    )
-    return (
-        box.value()
-        if _dialog(parent, "Random seed", column(_form({"Seed": box}), note), "Set").exec()
-        else None
-    )
+    note = "All randomness follows from it: the same seed gives the same results."
+    return box.value() if _filled_in(parent, "Random seed", {"Seed": box}, note, "Set") else None
 
 
 def ask_figure_size(
@@ -144,13 +134,11 @@ def ask_figure_size(
         QDoubleSpinBox(minimum=4, maximum=60, decimals=1, value=side, suffix=" cm") for side in size
     )
     fineness = QSpinBox(minimum=72, maximum=1200, value=dpi, suffix=" dpi")
-    form = _form({"Format": kind, "Width": width, "Height": height, "Resolution": fineness})
-    note = label(
+    fields = {"Format": kind, "Width": width, "Height": height, "Resolution": fineness}
+    note = (
         "A journal's column is about 8.5 cm wide, and its page 17 cm. "
-        "In SVG and PDF the text stays editable.",
-        "help",
-        wrap=True,
+        "In SVG and PDF the text stays editable."
     )
-    if not _dialog(parent, "Save figure", column(form, note), "Save…").exec():
+    if not _filled_in(parent, "Save figure", fields, note, "Save…"):
         return None
     return kind.currentText().lower(), (width.value(), height.value()), fineness.value()

@@ -1,5 +1,7 @@
 """The window's pages and panels: welcome screen, guided start or canvas, and the docks around."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWidget, QWidget
@@ -123,22 +125,14 @@ class Workbench(QMainWindow):
         )
 
     def focus_next_panel(self) -> None:
-        stops = (self.canvas, self.inspector, self.results, self.nodes)
+        onwards: dict[QWidget, Callable[[], None]] = {
+            self.canvas: self.inspector.focus_first,
+            self.inspector: self.results.tabs.setFocus,
+            self.results: self.nodes.field.setFocus,
+        }
         focused = QApplication.focusWidget()
-        at = next(
-            (
-                i
-                for i, stop in enumerate(stops)
-                if focused and (stop is focused or stop.isAncestorOf(focused))
-            ),
-            -1,
-        )
-        (
-            self.canvas.setFocus,
-            self.inspector.focus_first,
-            self.results.tabs.setFocus,
-            self.nodes.field.setFocus,
-        )[(at + 1) % 4]()
+        moves = (move for panel, move in onwards.items() if focused and panel.isAncestorOf(focused))
+        next(moves, self.canvas.setFocus)()
         if QApplication.focusWidget() is focused:
             self.nodes.field.setFocus()
 

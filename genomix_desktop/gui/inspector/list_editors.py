@@ -9,6 +9,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QSizePolicy, QWidget
 
 from ...api import Params
+from ...engine.settings import parsed
 from ..editing import with_files_added
 from ..widgets import (
     STRETCH,
@@ -166,13 +167,6 @@ class RowsEditor(_Rebuilt):
         self.entered.emit([*self._items, self._model.model_construct().model_dump(mode="json")])
 
 
-def _json(text: str) -> object:
-    try:
-        return json.loads(text)
-    except ValueError:
-        return text
-
-
 def editor_for(model: type[Params], name: str) -> Editor:
     title, holds = model.title_of(name), model.hints(name).editor
     kind: Any = model.model_fields[name].annotation
@@ -206,4 +200,4 @@ def editor_for(model: type[Params], name: str) -> Editor:
         )
     if kind in (int, float):
         return Line(title, lambda text: text or None)
-    return Line(title, _json, json.dumps)
+    return Line(title, parsed, json.dumps)
