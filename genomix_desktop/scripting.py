@@ -30,7 +30,7 @@ class Analysis(Draft):
         registry = discover()
         pipeline = with_draft(Pipeline(seed=self.seed), self, registry)
         with closing(Session(registry, cores=jobs)) as session:
-            session.watched = False
+            session.watched = session.checksums.in_background = False
             session.set(
                 with_paths(pipeline, registry, lambda name: str((self.folder / name).absolute()))
             )

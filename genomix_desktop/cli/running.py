@@ -27,7 +27,7 @@ def open_session(cores: int = 0, cache: bool = True) -> Iterator[Session]:
         scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         store = None if cache else Store(Path(stack.enter_context(scratch)))
         session = stack.enter_context(closing(Session(discover(), store, cores)))
-        session.watched = False
+        session.watched = session.checksums.in_background = False
         yield session
 
 

@@ -35,6 +35,7 @@ class Checksums:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(1, "checksums")
         self._known: dict[tuple[object, ...], Future[str]] = {}
+        self.in_background = True
 
     @property
     def working(self) -> bool:
@@ -55,7 +56,7 @@ class Checksums:
                 else:
                     self._known[mark] = self._pool.submit(checksum, path)
             future = self._known[mark]
-            if not wait and not future.done():
+            if self.in_background and not wait and not future.done():
                 return None
             if future.exception():
                 del self._known[mark]  # The trouble may pass.

@@ -123,11 +123,10 @@ class Session:
             stale = not self._has_result(id) or self.shown[id].result.names != names
             if stale and (result := self.store[key].result(names)):
                 self.shown[id] = Finished(key, result)
-        self._wanted = {
-            id
-            for id in self._wanted
-            if id in self.plan.hashing or (id in keys and before.get(id, keys[id]) == keys[id])
-        }
+        moved = {id for id in keys if before.get(id, keys[id]) != keys[id]}
+        # What follows a source gets its keys once the data is there, and is still wanted.
+        arrived = any(before[id].startswith(self.plan.steps[id].request) for id in moved)
+        self._wanted &= self.plan.hashing | (keys.keys() - (() if arrived else moved))
         for job in self.jobs:
             if job.step.key not in keys.values() and job.step.node not in self.plan.hashing:
                 job.cancel()
@@ -172,9 +171,7 @@ class Session:
 
     def restore_data(self, step: Step) -> bool:
         """Read the step's inputs again if only their results are here. True while that goes on."""
-        loads = (
-            s for s in step.history() if s.is_origin and s.spec.gives == "data" and not s.wired
-        )
+        loads = (earlier for earlier in step.history() if earlier.is_source)
         lacking = [s for s in loads if not self.store[s.key].has_data and not s.spec.network]
         lacking = [s for s in lacking if s.key not in self._failures]
         for each in (each for each in lacking if not self._job_for(each)):
@@ -243,12 +240,9 @@ class Session:
 
     def forget_results(self) -> None:
         """So that everything runs again. What was fetched stays: it may not be there to fetch."""
-        for id in [
-            id
-            for id in self.shown
-            if id in self.plan.steps and not self.plan.steps[id].spec.network
-        ]:
-            shutil.rmtree(self.store[self.shown.pop(id).key].folder, ignore_errors=True)
+        for id, step in self.plan.steps.items():
+            if id in self.shown and not step.spec.network:
+                shutil.rmtree(self.store[self.shown.pop(id).key].folder, ignore_errors=True)
 
     def keep(self, id: str) -> str:
         """The key of the node's last result, which is put back if the store has lost it."""
@@ -363,11 +357,8 @@ class Session:
             if job.outcome.result.partial:
                 self._wanted -= {step.node for step in twins}
             elif job.step.is_source or any(step.names != job.step.names for step in twins):
-                # What follows a source gets its keys from the data, and is still wanted.
                 self._note_content(job.outcome)
-                wanted = self._wanted
                 self.set(self.pipeline)
-                self._wanted = wanted
         elif job.outcome and twins:
             # If the store lost an input meanwhile, it runs again and then, once, so does this.
             if self._missing(twins[0]) and job.step.key not in self._retried:

@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import pandas as pd
@@ -37,6 +38,12 @@ def saved(folder, nodes):
 def predict(path, *more):
     arguments = [path, "--data", path.parent / "new.csv", "--out", path.parent, "--jobs", 1, *more]
     command.main(list(map(str, arguments)), standalone_mode=False)
+
+
+def test_a_command_waits_for_the_checksum_of_a_large_file(tmp_path):
+    (file := tmp_path / "large.csv").write_bytes(b"0" * 20_000_000)
+    with open_session() as session:
+        assert session.checksums.of(file) == hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def test_a_saved_comparison_classifies_a_new_file(tmp_path):

@@ -48,6 +48,16 @@ def test_a_second_run_recomputes_nothing_and_an_edit_only_what_follows_it(sessio
     assert session.started[4:] == ["pca", "kmeans"]
 
 
+def test_a_run_goes_on_when_its_data_is_noticed_before_its_job_is_collected(session):
+    session.set(pipeline(EXAMPLE, SCALE, PCA))
+    session.run()
+    while not session.jobs[0].ended:
+        time.sleep(0.01)
+    session.set(session.pipeline)
+    session.wait()
+    assert session.status("pca").state == "done"
+
+
 def test_a_range_that_nothing_searches_and_a_new_name_leave_results_current(session):
     finished(session, pipeline(EXAMPLE, SCALE, PCA, KMEANS))
     ranged = with_range(

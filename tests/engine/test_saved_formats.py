@@ -1,7 +1,9 @@
 """Projects that earlier releases saved still open whole, and still run."""
 
 import json
+import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -67,3 +69,14 @@ def test_a_download_of_format_1_is_kept_if_it_answered_its_node(name, answers, s
     if answers:
         assert finished(session, opened.pipeline)["result"] == "done"
         assert len(services.requests) == asked
+
+
+def test_a_download_that_the_store_has_lost_is_saved_from_the_project(session, tmp_path):
+    path = FIXTURES / "format-1" / "downloads" / "fetched.genomix"
+    opened, copy = project.load(path, session.registry, session.store), tmp_path / "copy.genomix"
+    for source, kept in ((path, True), (None, False)):
+        shutil.rmtree(session.store.folder)
+        given = session.registry, session.store, session.checksums
+        warnings = project.save(replace(opened, file=source), copy, *given)
+        assert any(name.endswith("data.npz") for name in zipfile.ZipFile(copy).namelist()) == kept
+        assert bool(warnings) != kept

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...api import digest
+from ...api import UserError, digest
 from ..inputs import checksum, files_of, telling_names
 from ..jobs import Finished
 from ..pipeline import Pipeline
@@ -31,7 +31,10 @@ def with_downloads_kept(
             (name, [checksum(Path(path)) for path in each], telling_names(each), readers)
             for name, each in files.items()
         ]
-        params = validated(spec, node.params)
+        try:
+            params = validated(spec, node.params)
+        except UserError:
+            continue
         values = {n: v for n, v in node.params.items() if n not in spec.params.file_fields()}
         old = digest(
             spec.id, spec.version, values | params.for_key(), digest(None, marks), {}, [], []

@@ -13,7 +13,7 @@ from ..registry import Registry
 from ..store import Store
 from . import format
 from .format import FORMAT, MANIFEST, Input, Manifest, Project
-from .opening import embedded_copy
+from .opening import embedded_copy, load
 
 LARGEST_PACKED = 20_000_000
 """Packing a larger file would make every save wait for a second or more."""
@@ -62,7 +62,7 @@ def save(
         for node in pipeline.nodes.values():
             package = registry.packages.get(node.type, node.package)
             pipeline = pipeline.put(replace(node, package=package))
-        members |= _result_members(project, registry, store)
+        members |= _result_members(project, registry, store, warnings)
         manifest = Manifest(
             format=FORMAT,
             pipeline=pipeline.to_json(),
@@ -91,14 +91,22 @@ def _compression(file: Path) -> int:
     return zipfile.ZIP_STORED if as_it_is else zipfile.ZIP_DEFLATED
 
 
-def _result_members(project: Project, registry: Registry, store: Store) -> dict[str, Path]:
+def _result_members(
+    project: Project, registry: Registry, store: Store, warnings: list[str]
+) -> dict[str, Path]:
     members = {}
     for id, finished in project.shown.items():
         entry, spec = store[finished.key], registry.nodes.get(project.pipeline.nodes[id].type)
-        if not entry.has_result:
-            store.put(finished.key, finished.result)
         # All other data comes back from the input files and the recipe.
         with_data = spec is None or spec.network
+        if spec and spec.network and finished.result.about and not entry.has_data:
+            if project.file:  # The store has lost a download, whose only copy may be there.
+                with suppress(UserError):
+                    load(project.file, registry, store)
+            if not entry.has_data:
+                warnings.append(f"What {spec.title} fetched has left the cache. Fetch it again.")
+        if not entry.has_result:
+            store.put(finished.key, finished.result)
         for file in entry.files(with_data):
             members[f"results/{finished.key}/{file.name}"] = file
     return members
