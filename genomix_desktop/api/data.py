@@ -217,7 +217,8 @@ class Dataset:
 
     def need_labels(self, who: str) -> None:
         if self.label is None:
-            raise UserError(f"{who} needs classes. Choose a label column where the data is loaded.")
+            where = "in Choose label" if self.response else "where the data is loaded"
+            raise UserError(f"{who} needs classes. Choose a label column {where}.")
         present = np.unique(self.y[self.y != UNLABELLED])
         if len(present) < 2:
             only = listing(self.classes[code] for code in present) or "no values"

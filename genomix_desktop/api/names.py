@@ -1,4 +1,4 @@
-"""Models' names in a result, which stay placeholders until the result is read.
+"""Nodes' names in a result, which stay placeholders until the result is read.
 
 So renaming a node changes what a result says, and never has to compute it again.
 """
@@ -12,10 +12,11 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 Names: TypeAlias = Mapping[str, tuple[str, str]]
-"""By a model's placeholder id: the name that the user gave it, if any, and its node's id."""
+"""By a step's placeholder id: the name that the user gave its node, if any, and the node's id."""
 T = TypeVar("T")
 
-_OPEN, _THEN, _CLOSE = "\ue000", "\ue001", "\ue002"
+_OPEN, _THEN, _CLOSE, _NAME, _NODE, _END = map(chr, range(0xE000, 0xE006))
+_PLAIN = re.compile(f"([{_NAME}{_NODE}])([0-9a-f]+){_THEN}([^{_END}]*){_END}")
 _PLACEHOLDER = re.compile(f"{_OPEN}([0-9a-f]+){_THEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 
 
@@ -23,17 +24,26 @@ def placeholder(id: str, default: str) -> str:
     return f"{_OPEN}{id}{_THEN}{_PLACEHOLDER.sub(lambda found: found[2], default)}{_CLOSE}"
 
 
+def plain_placeholder(id: str, default: str, node_id: bool = False) -> str:
+    """For a text that need not tell steps apart. It may stand inside a model's default name."""
+    return f"{_NODE if node_id else _NAME}{id}{_THEN}{default}{_END}"
+
+
 def with_names(value: T, names: Names) -> T:
-    """A text or a result with its models named. Models of one name also get their node's id."""
+    """A text or a result with its steps named. Models of one name also get their node's id."""
     if not names:
         return value
     found: set[tuple[str, str]] = set()
 
+    def plain(match: re.Match[str]) -> str:
+        return names.get(match[2], ("", ""))[match[1] == _NODE] or match[3]
+
     def gather(text: str) -> str:
+        text = _PLAIN.sub(plain, text)
         found.update(_PLACEHOLDER.findall(text))
         return text
 
-    _each_text(value, gather)
+    value = _each_text(value, gather)
     called = {(id, default): names.get(id, ("",))[0] or default for id, default in found}
     bearers = Counter(name for _, name in {(id, name) for (id, _), name in called.items()})
     bearers["sample"] += 1  # Names can head columns, beside this one.
@@ -48,9 +58,9 @@ def with_names(value: T, names: Names) -> T:
 
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, str):
-        return change(value) if _OPEN in value else value
+        return change(value) if _THEN in value else value
     if isinstance(value, np.ndarray):
-        if value.dtype.kind != "U" or not (value.ravel().view(np.uint32) == ord(_OPEN)).any():
+        if value.dtype.kind != "U" or not (value.ravel().view(np.uint32) == ord(_THEN)).any():
             return value
         return np.array([*map(change, value.ravel().tolist())]).reshape(value.shape)
     if isinstance(value, tuple | list):

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Protocol
 
 from .data import Dataset
-from .names import Names, placeholder
+from .names import Names, placeholder, plain_placeholder
 from .params import LABEL_SCORES, Params, Span
 from .results import Config, Result
 from .specs import PORT_KINDS, Clusterer, Estimator, Node, Transformer
@@ -47,7 +47,9 @@ class Step:
     content: str = ""
     """Of a source that has run: a checksum of its data, which later keys hold in its stead."""
     placeholder: str = ""
-    """While a job runs, what stands for a model's name; see `names.py`."""
+    """While a job runs, what stands for its name; see `names.py`."""
+    unconfigured: str = ""
+    """The key that it had before `configured` changed it."""
 
     @property
     def title(self) -> str:
@@ -55,7 +57,8 @@ class Step:
 
     def called(self, default: str) -> str:
         """The name that the user gave the node, or else this one."""
-        return placeholder(self.placeholder, default) if self.placeholder else self.name or default
+        stand_in = placeholder if self.is_model else plain_placeholder
+        return stand_in(self.placeholder, default) if self.placeholder else self.name or default
 
     @property
     def sources(self) -> tuple[Step, ...]:
@@ -157,9 +160,10 @@ class Step:
                 params = step.params.model_copy(update=values)
                 # A stored sample table still holds; stored values do not.
                 outputs = None if isinstance(step.spec, Estimator) else step.outputs
-                made[id(step)] = (
-                    step if same else replace(step, params=params, inputs=inputs, outputs=outputs)
+                new = replace(
+                    step, params=params, inputs=inputs, outputs=outputs, unconfigured=step.key
                 )
+                made[id(step)] = step if same else new
             return made[id(step)]
 
         return rebuild(self)
@@ -179,7 +183,7 @@ class Step:
             if wired
         }
         # Data sets that are stacked are told apart by their names, in a sample column.
-        stacks = self.is_origin and self.spec.gives == "data" and len(self.wired) > 1
+        stacks = self.is_origin and self.brings_samples and any(p.many for p in self.spec.inputs)
         names = [step.name for step in self.wired if stacks]
         ranges = [(s.node, s.ranges) for s in self.history() if s.ranges] if self.may_search else []
         values = self.params.for_key()
@@ -192,10 +196,10 @@ class Step:
 
     @cached_property
     def placeholders(self) -> dict[Step, str]:
-        """An id for each model in its history, which no renaming changes."""
-        models = [step for step in self.history() if step.is_model]
-        keys = [step.key for step in models]
-        return {s: f"{s.key[:10]}{keys[:i].count(s.key):x}" for i, s in enumerate(models)}
+        """An id for each step in its history, which no renaming changes."""
+        steps = list(self.history())
+        keys = [(step.content or step.key)[:10] for step in steps]
+        return {step: f"{keys[i]}{keys[:i].count(keys[i]):x}" for i, step in enumerate(steps)}
 
     @property
     def names(self) -> Names:
@@ -217,7 +221,7 @@ class Step:
     def columns(self) -> tuple[str, ...]:
         """The sample columns that the spec names."""
         columns = self.spec.columns
-        return tuple(columns(self.params) if callable(columns) else columns)
+        return tuple(columns(self.params) if callable(columns) else columns or ())
 
     def columns_in(self, data: Dataset) -> tuple[str, ...]:
         """Those, and the ones that have a role which it asks for."""
@@ -244,6 +248,11 @@ class Step:
         return uses(self.params) if callable(uses) else uses
 
     @cached_property
+    def informed(self) -> bool:
+        """Whether one of its `extras` was made from samples, and so may know all about them."""
+        return any(earlier.brings_samples for extra in self.extras for earlier in extra.history())
+
+    @cached_property
     def sees_outcome(self) -> bool:
         """Whether this step's own fit, or its search, looks at the outcome."""
         searched = isinstance(self.spec, Clusterer) and self.optimizer is not None
@@ -253,7 +262,7 @@ class Step:
     @cached_property
     def sees_samples(self) -> bool:
         """Whether this step itself looks at the outcome, or at any other sample column."""
-        return self.sees_outcome or self.reads_columns or self.reads_table
+        return self.sees_outcome or self.reads_columns or self.reads_table or self.informed
 
     @cached_property
     def supervised(self) -> bool:

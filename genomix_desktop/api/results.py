@@ -74,7 +74,7 @@ class Result:
     fingerprint: str = ""
     """Of an origin: a checksum of whatever later nodes can read of it besides its data."""
     names: Names = field(default_factory=dict)
-    """What its models were called; filled in by the engine."""
+    """What its steps were called; filled in by the engine."""
     about: About | None = None
     """Filled in by the engine, from `data`."""
     versions: Mapping[str, str] = field(default_factory=dict)

@@ -87,7 +87,7 @@ class Node:
     rows: the values pass through, and only the sample table or the choice of rows changes.
     join: the inputs' features stand side by side, on the samples that all of them have.
     """
-    columns: tuple[str, ...] | Callable[[Any], tuple[str, ...]] = ()
+    columns: tuple[str, ...] | Callable[[Any], tuple[str, ...]] | None = None
     """The sample columns that it reads, or a function of the parameters that names them. An
     estimator gets just those, as `columns=` in `fit` and in `transform`. What they shaped is then
     compared with them only on held-out samples, or not at all."""

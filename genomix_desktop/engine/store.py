@@ -41,7 +41,7 @@ class Entry:
         return [file for name in names for file in sorted(self.folder.glob(f"{name}.*"))]
 
     def result(self, names: Names | None = None) -> Result | None:
-        """With its models under these names, or else those that they had when it was computed."""
+        """With its steps under these names, or else those that they had when it was computed."""
         result: Result | None = self._read("result", codec.read)
         if result is None:
             return None

@@ -76,7 +76,8 @@ def _not_found(code: str, field: str) -> str:
     if not name or not (found.origin or "").endswith(".py"):
         return ""
     source = Path(str(found.origin)).read_text(encoding="utf-8", errors="replace")
-    return "" if re.search(rf"\b({name}|__getattr__)\b|import \*", source) else f"has no “{name}”"
+    gives_it = rf"\b({name}|__getattr__)\b|from (?!genomix_desktop)\S+ import \*"
+    return "" if re.search(gives_it, source) else f"has no “{name}”"
 
 
 def locate(module: str) -> ModuleSpec | None:

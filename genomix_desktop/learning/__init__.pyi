@@ -48,6 +48,7 @@ from .replay import Fitted as Fitted
 from .replay import Training as Training
 from .replay import data_of as data_of
 from .search import geometry_of as geometry_of
+from .shuffling import with_sample_table as with_sample_table
 from .space import Proposal as Proposal
 from .space import Proposer as Proposer
 from .space import Space as Space

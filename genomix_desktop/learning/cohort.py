@@ -47,9 +47,7 @@ class Cohort:
                 f"The wired chains differ in which samples have a {joined.label}, or in the "
                 "positive class. Give them the same labels."
             )
-        extras = [extra for step in self.steps for each in step.walk() for extra in each.extras]
-        if any(earlier.brings_samples for extra in extras for earlier in extra.history()):
-            # What was made of the samples on a wire that is not replayed may know all about them.
+        if any(each.informed for step in self.steps for each in step.walk()):
             return replace(joined, seen=joined.seen.union(joined.samples.columns))
         return joined
 

@@ -54,6 +54,6 @@ def refuse_if_label_was_seen(table: Dataset) -> None:
     if table.seen and (table.label in table.seen or table.label not in table.made_columns):
         raise UserError(
             f"No fair score is possible: {listing(sorted(table.seen))} shaped this data before a "
-            "step that cannot be redone inside the folds (such as Transpose, Stack or a subset). "
-            "Move the step that uses the label after it."
+            "step that cannot be redone inside the folds (Transpose, Stack, a subset, or a "
+            "plugin's node or wire). Move the step that uses the label after it."
         )

@@ -109,7 +109,7 @@ class Fitted:
         if rows is self.training.rows:
             return self.output
         if isinstance(rows, Altered):
-            if self.step.node in rows.nodes:
+            if rows.keys & {self.step.key, self.step.unconfigured}:
                 return rows.change(self.transform(rows.rows))
             return self.transform(rows.rows) if self.step.is_origin else self._transform(rows)
         places = self.training.places(rows)

@@ -5,13 +5,14 @@ import pkgutil
 from dataclasses import replace
 
 from ..api import Context, Dataset, Estimator, Result, Step, UserError, count
-from ..api.names import with_names
+from ..api.names import plain_placeholder, with_names
 from ..stats.agreement import cramers_v
 from .checking import with_checks
 from .cluster_result import cluster_result
 from .cohort import Cohort, seen_columns
 from .estimators import wrap_errors
 from .replay import Fitted, Training, data_of
+from .shuffling import depends_on_sample_table
 
 WEAK_ASSOCIATION = 0.3
 
@@ -21,11 +22,15 @@ def run_node(step: Step, context: Context) -> Result:
 
 
 def run_unnamed(step: Step, context: Context) -> Result:
-    """The result as it is stored, with placeholders for its models' names."""
+    """The result as it is stored, with placeholders for its steps' names."""
     ids, context.names = step.placeholders, step.names
-    unnamed = step.rebuilt(
-        lambda old, new: replace(new, placeholder=ids[old]) if old in ids else new
-    )
+
+    def unname(old: Step, new: Step) -> Step:
+        # The id of a node with ranges names them, and is in the key.
+        node = old.node if old.ranges else plain_placeholder(ids[old], old.node, node_id=True)
+        return replace(new, placeholder=ids[old], node=node)
+
+    unnamed = step.rebuilt(unname)
     try:
         result = with_checks(unnamed, _run(unnamed, context), context)
     except UserError as error:
@@ -43,7 +48,7 @@ def _run(step: Step, context: Context) -> Result:
         if step.spec.lineage == "join":
             result = replace(result, data=data_of(step, context))
         elif result.data is not None:
-            result = replace(result, data=_with_history(result.data, step))
+            result = replace(result, data=_with_history(result.data, step, context))
         elif step.spec.gives == "data":
             raise UserError(f"{step.title} gave no data. {result.finding}")
     for name, value in result.figures.items():
@@ -54,7 +59,7 @@ def _run(step: Step, context: Context) -> Result:
     return replace(result, about=about, summary=summary)
 
 
-def _with_history(data: Dataset, step: Step) -> Dataset:
+def _with_history(data: Dataset, step: Step, context: Context) -> Dataset:
     """Record the sample columns that shaped this data where replay will not go back to."""
     seen = {*data.seen, *step.columns}
     for earlier in (each for each in step.wired if each not in step.extras):
@@ -62,7 +67,8 @@ def _with_history(data: Dataset, step: Step) -> Dataset:
         seen |= seen_columns(earlier) if earlier.is_model or step.is_origin else table.seen
         if table.label and not table.samples.index.isin(data.samples.index).any():
             seen |= {table.label} if _filtered_by_class(earlier) else set()
-    if any(earlier.brings_samples for extra in step.extras for earlier in extra.history()):
+    undeclared = step.spec.columns is None and step.is_origin and step.wired
+    if step.informed or (undeclared and depends_on_sample_table(step, data, context)):
         seen.update(data.samples.columns)
     order = data.colour_order if set(data.classes) <= set(data.colour_order) else data.classes
     return replace(data, seen=frozenset(seen), colour_order=order)

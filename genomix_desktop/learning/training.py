@@ -32,10 +32,10 @@ class NewSamples(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Altered:
-    """Rows of the cohort, changed on leaving any of these nodes. Nothing of them is cached."""
+    """Rows of the cohort, changed on leaving any step with these keys. They are not cached."""
 
     rows: Array
-    nodes: frozenset[str]
+    keys: frozenset[str]
     change: Callable[[Dataset], Dataset]
     key: str
 

@@ -90,16 +90,18 @@ def check_node(
     params: Mapping[str, object] | None = None,
     data: Dataset | None = None,
     context: Context | None = None,
+    **extras: Step,
 ) -> None:
     """Raise `AssertionError` unless the node keeps the contract.
 
     Give `params` where the defaults cannot run or are slow, and `data` if it needs special data.
+    A port of a plugin's own kind needs a step that has run, under the port's name.
     """
     _check_description(spec)
     kinds = spec.accepts if isinstance(spec, Estimator) else ("continuous",)
     data = data or sample_data("continuous" if "continuous" in kinds else kinds[0])
     before = copy.deepcopy(data)
-    step = pickle.loads(pickle.dumps(wired_for_trial(spec, params or {}, origin(data))))
+    step = pickle.loads(pickle.dumps(wired_for_trial(spec, params or {}, origin(data), extras)))
     data = next((s.data() for s in step.history() if s.spec.id == "origin"), data)
 
     def fresh(stop_at: int = 0) -> _Counting:
@@ -139,15 +141,18 @@ def _check_description(spec: Node) -> None:
         with_range(new_node(spec, "node"), spec, name, spec.params.hints(name).span)
 
 
-def wired_for_trial(spec: Node, params: Mapping[str, object], data: Step) -> Step:
+def wired_for_trial(
+    spec: Node, params: Mapping[str, object], data: Step, extras: Mapping[str, Step] | None = None
+) -> Step:
     """The node with something that fits on each port that it needs."""
     if isinstance(spec, Optimizer):
         return make_step(_CLUSTERER, data=data, optimizer=make_step(spec, params))
     clusterings = [make_step(_CLUSTERER, {"n_clusters": k}, id=f"c{k}", data=data) for k in (2, 3)]
     classifiers = [make_step(_CLASSIFIER, {"C": c}, id=f"l{c}", data=data) for c in (10, 100)]
     offers = {"data": [data, data], "clustering": clusterings, "classifier": classifiers}
-    wires = {}
-    for port in (port for port in spec.inputs if not port.optional):
+    wires = {name: [step] for name, step in (extras or {}).items()}
+    for port in (port for port in spec.inputs if not port.optional and port.name not in wires):
+        assert port.takes[0] in offers, f"give check_node a step for the port: {port.name}=run(…)"
         steps = offers[port.takes[0]][: 2 if port.many else 1]
         wires[port.name] = [run(s) if port.needs_result and s.is_model else s for s in steps]
     return make_step(spec, params, None, "", **wires)

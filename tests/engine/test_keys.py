@@ -48,6 +48,38 @@ def test_a_renamed_model_is_shown_under_its_new_name_without_running_again(sessi
         assert "Shrunk" in text and "\ue000" not in text
 
 
+def test_figures_follow_their_models_when_the_ids_change(session):
+    scores = []
+    for ids in ("ab", "ba", "pq"):
+        graph = pipeline(
+            ("data", "example", {"name": "wine"}, {}),
+            (ids[0], "logistic", {"c": 1}, {"data": "data"}),
+            (ids[1], "knn", {"neighbours": 1}, {"data": "data"}),
+            ("result", "evaluate", {"folds": 2}, {"models": list(ids)}),
+        )
+        finished(session, graph)
+        figures = session.status("result").result.figures
+        scores.append([figures[f"{id}.balanced_accuracy"] for id in ids])
+    assert scores[0] == scores[1] == scores[2] and scores[0][0] != scores[0][1]
+    assert session.started.count("result") == 1
+
+
+def test_a_renamed_step_shows_in_the_names_of_its_chains(session):
+    graph = pipeline(
+        ("data", "example", {}, {}),
+        ("scale", "scale", {}, {"data": "data"}),
+        ("raw", "kmeans", {"clusters": 3}, {"data": "data"}),
+        ("scaled", "kmeans", {"clusters": 3}, {"data": "scale"}),
+        ("result", "stability_search", {"bootstraps": 10}, {"chains": ["raw", "scaled"]}),
+    )
+    for name in ("Old", "New"):
+        finished(session, graph.put(replace(graph.nodes["scale"], name=name)))
+        tables = session.status("result").result.tables.values()
+        chains = {chain for t in tables if "pipeline" in t.columns for chain in t["pipeline"]}
+        assert chains == {"K-means", f"{name} → K-means"}
+    assert session.started.count("result") == 1
+
+
 def test_another_load_that_reads_the_same_values_outdates_nothing(session, tmp_path):
     finished(session, compared(write_table(tmp_path / "table.csv")))
     session.started.clear()

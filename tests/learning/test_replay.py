@@ -46,6 +46,6 @@ def test_an_altered_batch_changes_at_its_node_and_leaves_the_cache_alone():
     second = node("scale", {"method": "min-max"}, id="second", data=first)
     fitted = Training.on([second], context()).subset(np.arange(3)).fit(second)
     rows = np.array([3])
-    batch = Altered(rows, frozenset({"first"}), lambda d: replace(d, values=d.values + 1), "plus")
+    batch = Altered(rows, frozenset({first.key}), lambda d: replace(d, values=d.values + 1), "plus")
     assert fitted.transform(batch).values.item() == 3
     assert fitted.transform(rows).values.item() == 2

@@ -10,16 +10,21 @@ from scipy.stats import somersd
 from sklearn.metrics import balanced_accuracy_score, r2_score
 
 from genomix_desktop.api import (
+    DATA,
     Classifier,
     ClassifierParams,
     Dataset,
+    Node,
+    Port,
     Range,
+    Result,
+    Table,
     Transformer,
     UserError,
     param,
 )
 from genomix_desktop.learning import Training, make_folds
-from genomix_desktop.testing import make_step, origin, run
+from genomix_desktop.testing import check_node, make_step, origin, run
 from tests.support import context, node, noise, result_of
 
 
@@ -43,6 +48,27 @@ class Screen:
     def transform(self, values, columns=None):
         self.transformed_with_ = columns
         return values[:, self.kept_]
+
+
+class Pick(Screen):
+    def fit(self, values, sets):
+        self.kept_ = sets.tables["set"]["place"]
+        return self
+
+
+PICK = Transformer(
+    id="pick",
+    title="Pick",
+    help="Keeps a set.",
+    code=f"{__name__}:Pick",
+    inputs=(DATA, Port("sets", ("gene_sets",))),
+)
+
+
+def choose_set(params, step, context):
+    data = step.source.data()
+    kept = Screen().fit(data.values, samples=data.samples).kept_
+    return Result("Chosen.", tables={"set": Table.of({"place": kept})})
 
 
 def screen(data, **declared):
@@ -76,6 +102,61 @@ def test_genes_screened_on_survival_give_no_log_rank_p(screened):
     assert any("Survival is not shown" in note for note in result.notes)
 
 
+def screen_plainly(params, step, context):
+    data = step.source.data()
+    kept = Screen().fit(data.values, samples=data.samples).kept_
+    return Result(
+        "Kept.", data=data.with_values(data.values[:, kept], data.features[:40], data.kind)
+    )
+
+
+def halve(params, step, context):
+    data = step.source.data()
+    return Result("Halved.", data=replace(data, values=data.values / 2))
+
+
+def plain(code, data, gives="data", **declared):
+    spec = Node(
+        id=code, title=code, help="", code=f"{__name__}:{code}", inputs=(DATA,), gives=gives
+    )
+    return run(make_step(replace(spec, **declared), data=origin(data)))
+
+
+@pytest.mark.parametrize(
+    "screened",
+    [
+        lambda data: plain("screen_plainly", data),
+        lambda data: plain("screen_plainly", data, columns=("os_months",)),
+        lambda data: run(
+            node("stack", data=[plain("screen_plainly", data, columns=("os_months",))])
+        ),
+        lambda data: make_step(
+            PICK, data=origin(data), sets=plain("choose_set", data, "gene_sets")
+        ),
+    ],
+)
+def test_a_plain_node_or_a_plugins_wire_cannot_hide_what_it_read(screened):
+    step = screened(study())
+    assert not any("rank" in name for name in explained(step).figures)
+    assert result_of(node("heat_map", data=step)).tone == "doubt"
+    for claim in (
+        node("differential", data=step),
+        node("evaluate", models=[node("logistic", data=step)]),
+    ):
+        with pytest.raises(UserError, match=r"even noise|No fair score"):
+            result_of(claim)
+
+
+def test_a_plain_node_that_reads_no_column_need_not_say_so():
+    assert any("rank" in name for name in explained(plain("halve", study())).figures)
+
+
+def test_a_plugins_own_port_is_wired_for_the_contract_check():
+    with pytest.raises(AssertionError, match="sets=run"):
+        check_node(PICK)
+    check_node(PICK, data=study(), sets=plain("choose_set", study(), "gene_sets"))
+
+
 def test_unscreened_noise_does_get_its_log_rank_p():
     assert any("rank" in name for name in explained(origin(study())).figures)
 
@@ -105,7 +186,7 @@ def test_a_column_that_is_read_of_held_out_samples_cannot_be_the_outcome():
 
 
 def test_differences_are_not_tested_after_a_step_that_read_a_column():
-    with pytest.raises(UserError, match="even noise would test as significant"):
+    with pytest.raises(UserError, match="even noise test as significant"):
         result_of(node("differential", data=screen(study(), needs=("samples",))))
 
 

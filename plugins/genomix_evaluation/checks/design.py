@@ -12,7 +12,7 @@ def independence(step: Step, result: Result, training: Training) -> Verdict:
     if grouped := count_grouped(training.row_groups):
         how = "kept in one fold" if step.spec.claim == "prediction" else "pooled within a class"
         return Verdict("corrected", f"{count(grouped, 'related sample')} were {how}.")
-    return Verdict("passed", "No sample is an exact copy of another, or has the same subject.")
+    return Verdict("passed", "No samples were found to be copies, or to share a subject.")
 
 
 def confounding(step: Step, result: Result, training: Training) -> Verdict | None:

@@ -27,7 +27,7 @@ from genomix_desktop.api import (
     is_linear,
     listing,
 )
-from genomix_desktop.learning import Training
+from genomix_desktop.learning import Training, seen_columns
 from genomix_desktop.plots import (
     MOST_DRAWN,
     Effects,
@@ -125,10 +125,11 @@ def _refuse_unfair(step: Step, data: Dataset) -> None:
     chose = [
         s.title for s in step.source.walk() if s.sees_samples and s.spec.id != COUNTS_CLASSES_ONLY
     ]
-    if chose or data.label in data.seen:
+    if chose or data.seen:
         raise UserError(
-            f"{listing(chose) or 'An earlier step'} already used “{data.label}” or another sample "
-            "column on this data, so even noise would test as significant. "
+            f"{listing(chose) or 'An earlier step'} already used "
+            f"{listing(sorted(seen_columns(step.source)), 4)} on all these samples, which can make "
+            "even noise test as significant. "
             f"Wire {step.title} in before that."
         )
 

@@ -2,14 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from genomix_desktop.api import Dataset, Estimator, Result, Step, digest
-from genomix_desktop.learning import Training
+from genomix_desktop.api import Dataset, Step, digest
+from genomix_desktop.learning import Training, with_sample_table
 from genomix_desktop.stats import shuffle_labels
 
 from .evaluation import evaluations
@@ -38,7 +38,8 @@ def _shuffled_score(
     table, rows, context = everyone.samples, everyone.labelled, everyone.context
     y = shuffle_labels(table.y[rows], everyone.groups[rows], context.rng("shuffle", number))
     labels = pd.Series(np.array(table.classes)[y], table.ids[rows])
-    chains = _relabelled(chains, labels, digest(context.seed, number, everyone.cohort.key))
+    salt = digest(context.seed, number, everyone.cohort.key)
+    chains = [with_sample_table(chain, partial(_relabelled, labels), salt) for chain in chains]
     shuffled = Training.on(chains, context)
     if splits.new is None:
         splits = make_splits(params, shuffled)
@@ -50,28 +51,6 @@ def _shuffled_score(
     return evaluation.held_out.scores(evaluation.predicted())["balanced_accuracy"]
 
 
-@dataclass(frozen=True, eq=False)
-class _Relabelled:
-    step: Step
-    labels: "pd.Series[str]"
-
-    def data(self) -> Dataset | None:
-        data = self.step.outputs.data() if self.step.outputs else None
-        if data is None or data.label is None:
-            return data
-        column = self.labels.reindex(data.samples.index)
-        return replace(data, samples=data.samples.assign(**{data.label: column}))
-
-    def result(self) -> Result | None:
-        return self.step.result()
-
-
-def _relabelled(chains: Sequence[Step], labels: "pd.Series[str]", salt: str) -> list[Step]:
-    """The chains over the same values with other labels. What the true labels shaped is dropped."""
-
-    def relabel(old: Step, step: Step) -> Step:
-        stale = isinstance(step.spec, Estimator) and step.supervised
-        outputs = None if stale or not step.outputs else _Relabelled(step, labels)
-        return replace(step, outputs=outputs, salt=step.salt + step.content + salt, content="")
-
-    return [chain.rebuilt(relabel, lambda step: not step.is_origin) for chain in chains]
+def _relabelled(labels: "pd.Series[str]", data: Dataset) -> pd.DataFrame:
+    column = labels.reindex(data.samples.index)
+    return data.samples.assign(**{data.label: column}) if data.label else data.samples

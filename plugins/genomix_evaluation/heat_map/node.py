@@ -3,8 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from genomix_desktop.api import SEQUENCES, Context, Dataset, Groups, Result, Step, UserError, count
-from genomix_desktop.learning import data_of
+from genomix_desktop.api import (
+    SEQUENCES,
+    Context,
+    Dataset,
+    Groups,
+    Result,
+    Step,
+    UserError,
+    count,
+    listing,
+)
+from genomix_desktop.learning import data_of, seen_columns
 from genomix_desktop.plots import feature_heat_map, most_variable
 
 from .spec import HeatMapParams
@@ -35,16 +45,13 @@ def run(params: HeatMapParams, step: Step, context: Context) -> Result:
     finding = (
         f"{count(shown, 'feature')} of {len(data.features):,} across {count(len(data), 'sample')}."
     )
-    chosen_by_label = step.source.supervised or bool(data.seen)
-    if chosen_by_label:
-        finding += (
-            " The labels chose these features, so the classes would look apart even in noise."
-        )
+    if seen := listing(sorted(seen_columns(step.source)), 4):
+        finding += f" An earlier step used {seen}, so even noise could seem to follow that."
     tracks = {data.label: Groups.classes(data)} if data.label else {}
     tracks |= {name: _track(data, name) for name in params.tracks if name != data.label}
     return Result(
         finding,
-        "doubt" if chosen_by_label else "neutral",
+        "doubt" if seen else "neutral",
         f"{len(data):,} × {shown:,}",
         {"features": shown},
         (feature_heat_map("Heat map", part, tracks, "Overview"),),

@@ -77,7 +77,7 @@ def _losses(chain: Step, everyone: Training, most: int, fold: Fold) -> _Losses:
     known = known_features(fitted.step, training)
     ranked = rank_markers(known.values, known.y if classifies else fitted.clusters).order
     names = known.features.index[ranked[:most]]
-    nodes = frozenset(step.node for step in steps_before(fitted.step, mixes_features))
+    keys = frozenset(step.key for step in steps_before(fitted.step, mixes_features))
     width = max(len(training.data(s).features) for s in fitted.step.walk() if not s.is_model)
 
     rng = training.context.rng("importance", fold.test.tolist())
@@ -104,8 +104,8 @@ def _losses(chain: Step, everyone: Training, most: int, fold: Fold) -> _Losses:
     for start in range(0, len(names), copies):
         training.context.check()
         some = names[start : start + copies]
-        key = digest("swapped", rows.tolist(), copies, list(some), sorted(nodes))
-        swapped = support(Altered(tiled, nodes, partial(_swap, some, donors), key))
+        key = digest("swapped", rows.tolist(), copies, list(some), sorted(keys))
+        swapped = support(Altered(tiled, keys, partial(_swap, some, donors), key))
         losses.append((intact - swapped[: len(some)]).round(12))
     symbols = known.features.reindex(index=names, columns=["symbol"])["symbol"].dropna()
     named = {str(name): str(symbol) for name, symbol in symbols.items()}

@@ -28,6 +28,7 @@ from .alignment import Aligned, align_features, near_copies, orient, overlap
 from .steps import (
     ENOUGH_TO_STANDARDISE,
     prepared_ends,
+    refuse_guided_steps,
     refuse_lost_steps,
     standardises,
     wrap_step_errors,
@@ -61,6 +62,7 @@ class NewData:
         replayed = {step.key for chain in known.steps for step in chain.walk()}
         apart = len(known.origins) > 1 or len(wired) > 1
         ends = [end for step in wired for end in prepared_ends(step, replayed, apart)]
+        refuse_guided_steps(ends, known.table.outcome.columns)
         offers, table = {step: new.data(step) for step in ends}, new.cohort.table
         parts, as_loaded, own_steps = {}, {}, list[Step]()
         for origin in known.origins:

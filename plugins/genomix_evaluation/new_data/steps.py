@@ -28,12 +28,18 @@ def prepared_ends(step: Step, replayed: Collection[str], apart: bool) -> list[St
             )
     elif shared or (apart and any(len(each.feeders) > 1 for each in step.walk())):
         return [end for each in step.feeders for end in prepared_ends(each, replayed, apart)]
-    if guided := [each for each in changes if each.fits_labels or each.reads_table]:
+    return [step]
+
+
+def refuse_guided_steps(ends: Sequence[Step], outcome: Collection[str]) -> None:
+    changes = (step for end in ends for step in end.walk() if isinstance(step.spec, Estimator))
+    if guided := [
+        s for s in changes if s.fits_labels or s.reads_table or {*s.columns} & {*outcome}
+    ]:
         raise UserError(
             f"{_titles(guided)} would look at the labels of the new samples, which must play no "
             "part in predicting them. Take it off that wire, or set it not to use the classes."
         )
-    return [step]
 
 
 def standardises(own: Sequence[Step], samples: int) -> bool:

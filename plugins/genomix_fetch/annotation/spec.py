@@ -43,6 +43,7 @@ ANNOTATE = Node(
     synonyms=("annotation", "ensembl", "chromosome", "ID mapping", "coordinates"),
     method="Features were placed on the genome by their ids or symbols.",
     inputs=(DATA, Port("genes", ("data",))),
+    columns=(),
     gives="data",
     quick=True,
 )

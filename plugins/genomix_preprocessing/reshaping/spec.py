@@ -26,6 +26,7 @@ TRANSPOSE = Node(
     method="The matrix was transposed.",
     inputs=(DATA,),
     gives="data",
+    columns=(),
     quick=True,
 )
 
@@ -56,6 +57,7 @@ STACK = Node(
     method="Data sets were pooled on their shared features.",
     inputs=(_MANY,),
     gives="data",
+    columns=(),
     quick=True,
 )
 
@@ -72,5 +74,6 @@ SUBSET = Node(
     method="A subset of the samples was chosen by hand.",
     inputs=(DATA,),
     gives="data",
+    columns=(),
     quick=True,
 )

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from genomix_desktop.api import Dataset
+from genomix_desktop.api import Choice, Dataset
 from genomix_desktop.testing import origin
 from tests.simulated_classes import shifted
 from tests.support import node, noise, result_of
@@ -35,6 +35,23 @@ def test_a_wide_table_is_screened_and_a_vote_is_followed_down_each_branch():
     data = origin(shifted(60, 1000, gap=4))
     members = [node("logistic", data=data), node("logistic", id="l", data=node("lda", data=data))]
     assert set(ranking(node("vote", members=members), features=20)["feature"][:2]) == {"F1", "F2"}
+
+
+def test_twin_steps_rank_as_one_shared_step_does():
+    data = origin(shifted(60, 6, gap=3))
+
+    def voted(first, second):
+        scales = {id: node("scale", id=id, data=data) for id in (first, second)}
+        members = [node("logistic", data=scales[first]), node("knn", data=scales[second])]
+        return list(ranking(node("vote", members=members))["importance"])
+
+    assert voted("one", "other") == voted("one", "one")
+
+
+def test_a_member_that_searches_a_step_before_it_is_followed_there():
+    scaled = node("scale", ranges={"method": Choice(("min-max",))}, data=shifted(60, 6, gap=3))
+    members = [node("logistic", data=scaled, optimizer=node("grid"))]
+    assert ranking(node("vote", members=members))["importance"][0] > 0.05
 
 
 def test_a_clustering_leans_on_the_features_that_part_it():
