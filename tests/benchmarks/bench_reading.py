@@ -29,16 +29,14 @@ print(min(times))
 TIMED = """
 import sys, time, psutil
 import numpy as np, pandas as pd
-from genomix_desktop.api import Context
-from genomix_desktop.learning.files.dataset import read_dataset
-from genomix_desktop.learning.files.reading import Reading
+from genomix_desktop.io import read
 before, began = psutil.Process().memory_info().rss, time.process_time()
 {}
 seconds = time.process_time() - began
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
 print(seconds, (1024 * int(peak.split()[1]) - before) / values.nbytes, values.sum(dtype=float))
 """
-OURS = "values = read_dataset([sys.argv[1]], Reading(Context())).values"
+OURS = "values = read(sys.argv[1]).data.values"
 BARE = """
 values, ids = np.empty((int(sys.argv[2]), 77), np.float32), []
 for chunk in pd.read_csv(sys.argv[1], sep="\\t", index_col=0, chunksize=100_000):
