@@ -68,7 +68,7 @@ def on_cluster(workers, warm_up, step):
             result = run_node(each, context)
             spent = time.perf_counter() - began
             context.end()
-        context.cluster.client.close()
+        context.dask.client.close()
     return spent, result
 
 
