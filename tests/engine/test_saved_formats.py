@@ -59,9 +59,9 @@ def test_two_workers_and_a_store_give_what_one_process_without_either_does(path,
     assert session.status("result").result.figures == alone.figures
 
 
-@pytest.mark.parametrize(("name", "answers"), [("fetched", True), ("stale", False)])
-def test_a_download_of_format_1_is_kept_if_it_answered_its_node(name, answers, session, services):
-    path = FIXTURES / "format-1" / "downloads" / f"{name}.genomix"
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*/downloads/*.genomix")))
+def test_a_download_is_kept_if_it_answered_its_node(path, session, services):
+    answers = path.stem != "stale"
     opened, asked = project.load(path, session.registry, session.store), len(services.requests)
     session.set(opened.pipeline, dict(opened.shown))
     assert session.status("data").current == answers
