@@ -55,8 +55,9 @@ TEST_NAMES: dict[DifferentialTest, str] = {
     "moderated_arcsine": "moderated test on the arcsine scale",
 }
 IN_HEAT_MAP = 24
+UNEVEN_DEPTH = 1.1
 ANNOTATIONS = ("symbol", "chromosome", "start", "end", "biotype")
-COUNTS_CLASSES_ONLY = "filter_counts"
+COUNT_FILTER = "filter_counts"
 """This node may know how large the classes are, which biases no test."""
 
 
@@ -78,6 +79,16 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
         "proportions": "moderated_arcsine",
     }
     test = special.get(data.kind, "moderated")
+    notes, filtered = [], any(s.spec.id == COUNT_FILTER for s in step.source.walk())
+    if test == "voom" and not filtered and (rare := _too_rare(pooled)).any():
+        data, pooled = (
+            each.with_values(each.values[:, ~rare], each.features[~rare], each.kind)
+            for each in (data, pooled)
+        )
+        notes.append(
+            f"{count(int(rare.sum()), 'feature')} had too few reads to test: the classes differ in "
+            "depth, which alone would set those apart."
+        )
     context.progress(0, 1, f"testing {count(len(data.features), 'feature')}")
     found = differential_test(pooled.values, pooled.y, test, context, pooled.ids)
     effect = effects(found, data, data.y, reference, logged)
@@ -91,7 +102,6 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
         )
         tables = {"features": _table(pooled, found, effect, {})}
         return replace(shown, finding=finding, summary="ranked only", tables=tables)
-    notes = []
     if params.only and params.only[0] == data.positive:
         notes.append(
             f"“{data.positive}” is the positive class, but the reference here, since it comes "
@@ -108,6 +118,17 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
     return joined(*parts, Result(plots=_diagnostics(found, pooled), notes=tuple(notes)))
 
 
+def _too_rare(data: Dataset) -> Array:
+    """Features that would get under one read in a sample of the shallowest class.
+
+    Voom's log CPM of no reads follows the depth, so where depths differ it would call them.
+    """
+    depths = data.values.sum(axis=1, dtype=float)
+    means = [depths[data.y == code].mean() for code in np.unique(data.y)]
+    rare = data.values.sum(axis=0, dtype=float) * min(means) < depths.sum()
+    return np.asarray(rare & (max(means) > UNEVEN_DEPTH * min(means)) & ~rare.all())
+
+
 def _log2(amounts: Array) -> Array:
     """Where zero only means undetected, far below all else, it counts as half the lowest value."""
     if (amounts < 0).any():
@@ -122,9 +143,7 @@ def _refuse_unfair(step: Step, data: Dataset) -> None:
     data.need_labels(step.title)
     if data.kind == "counts" and data.has_missing:
         raise UserError(f"{step.title} cannot use counts with gaps. Put Impute before it.")
-    chose = [
-        s.title for s in step.source.walk() if s.sees_samples and s.spec.id != COUNTS_CLASSES_ONLY
-    ]
+    chose = [s.title for s in step.source.walk() if s.sees_samples and s.spec.id != COUNT_FILTER]
     if chose or data.seen:
         raise UserError(
             f"{listing(chose) or 'An earlier step'} already used "

@@ -201,3 +201,13 @@ def test_the_first_class_ticked_or_else_the_positive_class_sets_the_reference():
         )
     result = result_of(node("differential", data=replace(data, positive="a")))
     assert result.figures["reference"] == "b"
+
+
+def test_a_deeper_class_has_no_different_genes_but_the_one_that_is_switched_on():
+    rng, y = np.random.default_rng(0), np.arange(20) % 2
+    means = rng.lognormal(2, 2.5, 2000) * np.where(y, 3, 1)[:, None]
+    means[:, 0] = 60 * y
+    data = Dataset.of(rng.negative_binomial(10, 10 / (10 + means)).astype(float), y, "counts")
+    result = result_of(node("differential", data=data))
+    assert features_of(result)["significant"]["F1"] and result.figures["significant"] <= 2
+    assert "too few reads" in result.notes[0]
