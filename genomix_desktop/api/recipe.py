@@ -143,30 +143,22 @@ class Step:
 
     def configured(self, config: Config) -> Step:
         """This chain with its ranges set to these values, and nothing left to search."""
-        made: dict[int, Step] = {}
 
-        def rebuild(step: Step) -> Step:
-            if step.is_origin or (step is not self and step.spec.gives != "data"):
-                return step
-            if id(step) not in made:
-                names = (name for name in step.ranges if f"{step.node}.{name}" in config)
-                values = {name: config[f"{step.node}.{name}"] for name in names}
-                inputs = {
-                    port: tuple(map(rebuild, wired))
-                    for port, wired in step.inputs.items()
-                    if port != "optimizer"
-                }
-                same = not values and inputs == step.inputs
-                params = step.params.model_copy(update=values)
-                # A stored sample table still holds; stored values do not.
-                outputs = None if isinstance(step.spec, Estimator) else step.outputs
-                new = replace(
-                    step, params=params, inputs=inputs, outputs=outputs, unconfigured=step.key
-                )
-                made[id(step)] = step if same else new
-            return made[id(step)]
+        def searched(step: Step) -> bool:
+            return not step.is_origin and (step is self or step.spec.gives == "data")
 
-        return rebuild(self)
+        def configure(old: Step, new: Step) -> Step:
+            names = (name for name in old.ranges if f"{old.node}.{name}" in config)
+            values = {name: config[f"{old.node}.{name}"] for name in names}
+            inputs = {port: wired for port, wired in new.inputs.items() if port != "optimizer"}
+            if not searched(old) or (not values and inputs == old.inputs):
+                return old
+            params = old.params.model_copy(update=values)
+            # A stored sample table still holds; stored values do not.
+            outputs = None if isinstance(old.spec, Estimator) else old.outputs
+            return replace(old, params=params, inputs=inputs, outputs=outputs, unconfigured=old.key)
+
+        return self.rebuilt(configure, searched)
 
     @property
     def may_search(self) -> bool:

@@ -23,6 +23,7 @@ Category: TypeAlias = Literal[
 ]
 Need: TypeAlias = Literal["features", "ids", "samples", "context", "memo", "sample_weight"]
 Effect: TypeAlias = Literal["keeps", "selects", "mixes"]
+Lineage: TypeAlias = Literal["origin", "rows", "join"]
 Duty: TypeAlias = Literal["files", "example", "selection", "prediction"]
 Stored: TypeAlias = Mapping[str, Any]
 """A node's parameters as JSON."""
@@ -80,7 +81,7 @@ class Node:
     it from the parameters and the result's figures (none, if the node has not run alone)."""
     inputs: tuple[Port, ...] = ()
     gives: Carries | None = None
-    lineage: Literal["origin", "rows", "join"] = "origin"
+    lineage: Lineage = "origin"
     """How folds treat the data that a plain node gives.
 
     origin: replay starts here (loading, transposing, stacking, selecting by hand).

@@ -11,14 +11,14 @@ from typing import Any, get_args
 
 from ..api import Check, Claim, Effect, Kind, Node, Params, Role, Template, listing
 from ..api.outcomes import OutcomeKind
-from ..api.specs import Duty, Need
+from ..api.specs import Duty, Lineage, Need
 
 _VALUES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("accepts", "kind", "compiles_on"), get_args(Kind)),
     **dict.fromkeys(("claim", "claims"), get_args(Claim)),
     "duty": get_args(Duty),
     "effect": get_args(Effect),
-    "lineage": ("origin", "rows", "join"),
+    "lineage": get_args(Lineage),
     "needs": get_args(Need),
     "outcomes": get_args(OutcomeKind),
     "roles": get_args(Role),
