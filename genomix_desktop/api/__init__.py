@@ -1,6 +1,6 @@
 """What a plugin imports. It loads neither pandas, scikit-learn, numba nor Qt."""
 
-from .checks import Check, Claim, Verdict
+from .checks import Check, Claim, Remedy, Verdict
 from .context import Context
 from .data import (
     KIND_NAMES,
@@ -102,6 +102,7 @@ __all__ = [
     "Question",
     "Range",
     "Reader",
+    "Remedy",
     "Result",
     "Role",
     "RoleParams",

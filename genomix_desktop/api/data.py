@@ -47,6 +47,8 @@ KIND_NAMES: Mapping[Kind, str] = {
     "proportions": "proportions",
 }
 Role: TypeAlias = Literal["subject", "batch", "covariate"]
+UNEVEN_DEPTH = 1.5
+"""From this ratio between the classes' library sizes, normalising no longer hides the depth."""
 
 
 def natural_order(name: str) -> list[tuple[int, str]]:
@@ -103,6 +105,13 @@ class Dataset:
     """Sample columns of technical facts, such as the run or the plate."""
     covariates: tuple[str, ...] = ()
     """Sample columns of biological facts, such as age or sex."""
+    split: str | None = None
+    """The sample column in which the data marks its own test set."""
+    failed: tuple[tuple[str, str], ...] = ()
+    """The id of each sample that looked failed when it was loaded, with why. It stays listed here
+    after it is left out."""
+    failed_reviewed: bool = False
+    """Whether the failed samples that are still here were kept on purpose."""
 
     def __post_init__(self) -> None:
         if self.values.shape != (len(self.samples), len(self.features)):
@@ -186,6 +195,22 @@ class Dataset:
         # A sum sees every NaN and infinity without a second array of the matrix's size.
         return self.values.dtype.kind == "f" and not np.isfinite(self.values.sum(dtype=float))
 
+    @cached_property
+    def undecided(self) -> tuple[str, ...]:
+        """The failed samples that were neither left out nor kept on purpose."""
+        failed = () if self.failed_reviewed else self.failed
+        return tuple(id for id, _ in failed if id in self.samples.index)
+
+    @cached_property
+    def depth_ratio(self) -> float:
+        """Of counts: the deepest class's median library size over the shallowest class's."""
+        if self.kind != "counts" or len(self.classes) < 2:
+            return 1.0
+        depths = (np.nansum if self.has_missing else np.sum)(self.values, axis=1, dtype=float)
+        classes = (depths[self.y == code] for code in range(len(self.classes)))
+        medians = [np.median(each) for each in classes if len(each) > 1] or [1.0]
+        return float(max(medians) / max(min(medians), 1))
+
     def take(self, rows: Array) -> Dataset:
         """These samples, by position. Classes keep their codes, even one that is left out."""
         if len(rows) == len(self) and np.array_equal(rows, np.arange(len(self))):
@@ -241,6 +266,10 @@ class Dataset:
             classes=dict(zip(self.classes, map(int, sizes), strict=True)),
             sample_columns=tuple(map(str, self.samples.columns)),
             feature_columns=tuple(map(str, self.features.columns)),
+            response=self.response,
+            batches=self.batches,
+            failed=len(self.undecided),
+            uneven_depth=self.depth_ratio >= UNEVEN_DEPTH,
         )
 
 
@@ -259,6 +288,12 @@ class About:
     feature_columns: tuple[str, ...] = ()
     linear: bool = False
     """Continuous amounts that are not on a log scale; see `is_linear`."""
+    response: tuple[str, ...] = ()
+    batches: tuple[str, ...] = ()
+    failed: int = 0
+    """How many samples look failed, and were not kept on purpose."""
+    uneven_depth: bool = False
+    """Whether one class was sequenced much deeper than another."""
 
     @property
     def shape(self) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .checks import Verdict
 from .data import About, Dataset
 from .names import Names
 from .outcomes import Array
@@ -62,7 +63,7 @@ class Result:
     tables: Mapping[str, Table] = field(default_factory=dict)
     """By file name, such as `samples` or `marker_genes`."""
     notes: tuple[str, ...] = ()
-    """Things the user should know. They put a mark on the node."""
+    """Things the user should know, and that leave the result as good as it is."""
     data: Dataset | None = None
     """What goes on the wire."""
     chosen: Config = field(default_factory=dict)
@@ -73,6 +74,8 @@ class Result:
     """The options of each parameter whose editor is `choice`."""
     fingerprint: str = ""
     """Of an origin: a checksum of whatever later nodes can read of it besides its data."""
+    verdicts: Mapping[str, Verdict] = field(default_factory=dict)
+    """By check id. A node that makes a correction itself answers that check here."""
     names: Names = field(default_factory=dict)
     """What its steps were called; filled in by the engine."""
     about: About | None = None

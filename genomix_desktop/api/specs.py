@@ -21,7 +21,7 @@ PORT_KINDS = ("data", "clustering", "classifier", "optimizer")
 Category: TypeAlias = Literal[
     "Data", "Encoders", "Prepare", "Clusterers", "Optimizers", "Classifiers", "Evaluate"
 ]
-Need: TypeAlias = Literal["features", "ids", "samples", "context", "memo", "sample_weight"]
+Need: TypeAlias = Literal["features", "ids", "samples", "roles", "context", "memo", "sample_weight"]
 Effect: TypeAlias = Literal["keeps", "selects", "mixes"]
 Lineage: TypeAlias = Literal["origin", "rows", "join"]
 Duty: TypeAlias = Literal["files", "example", "selection", "prediction"]
@@ -136,6 +136,7 @@ class Estimator(Node):
     """Extra keywords for `fit`: the table of `features`, the samples' `ids`, the job `context`, or
     `memo`, a dictionary shared by all fits of this node on the same input, so that one fit can
     serve many values. With the whole table of `samples`, it counts as having read every column.
+    `roles` gives the names of the `columns` that have each of its roles.
     With `sample_weight`, a row that a bootstrap repeats comes once, with its count."""
     describe: str = ""
     """`describe(fitted, result) -> Result`, which adds to or replaces the standard result."""
@@ -164,6 +165,9 @@ class Transformer(Estimator):
     effect: Effect | None = None
     """Whether it `keeps` the features, `selects` some, or `mixes` them into new ones. Markers and
     importances are told of the features before any mixing. By default it follows from the code."""
+    removes_batches: bool = False
+    """It takes the batches' effect out of the values. A test of differences then goes back to the
+    values before it, and puts the batches in its design."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,7 @@ _TYPES = {
     for kind in (
         *(api.Result, api.Table, api.About, api.Dataset, api.Plot, api.Axis, api.Groups),
         *(api.Points, api.Lines, api.Bars, api.Image, api.Text, api.Hotspots, api.Strip),
+        *(api.Verdict, api.Remedy),
     )
 }
 

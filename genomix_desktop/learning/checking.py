@@ -10,25 +10,32 @@ from .replay import Training
 
 
 def with_checks(step: Step, result: Result, context: Context) -> Result:
-    """A result stays green only if no check fails. The table `checks` lists them all."""
+    """A result stays green only if every check passes or corrects. `checks` lists them all."""
     checks = [check for check in context.checks if step.spec.claim in check.claims]
-    if not checks:
-        return result
-    # A plain node's claim is about what is on its first port, and not about any test set.
-    about = [step] if step.is_model else step.inputs[step.spec.inputs[0].name]
-    training = Training.on(about, context)
-    found = [(check, _verdict(check, step, result, training)) for check in checks]
-    verdicts = [(check.title, verdict) for check, verdict in found if verdict]
+    verdicts = dict(result.verdicts)
+    if checks:
+        # A plain node's claim is about what is on its first port, and not about any test set.
+        about = [step] if step.is_model else step.inputs[step.spec.inputs[0].name]
+        training = Training.on(about, context)
+        for check in checks:
+            if verdict := verdicts.pop(check.id, None) or _verdict(check, step, result, training):
+                verdicts[check.id] = replace(verdict, title=verdict.title or check.title)
     if not verdicts:
         return result
-    failed = [verdict.text for _, verdict in verdicts if verdict.state == "failed"]
-    rows = np.array([(title, verdict.state, verdict.text) for title, verdict in verdicts])
-    table = dict(zip(("check", "verdict", "why"), rows.T, strict=True))
+
+    def said(state: str) -> list[str]:
+        return [verdict.text for verdict in verdicts.values() if verdict.state == state]
+
+    narrowed = "neutral" if said("limited") and result.tone == "good" else result.tone
+    rows = np.array([(v.title or id, v.state, v.text) for id, v in verdicts.items()])
+    tables = {name: table for v in verdicts.values() for name, table in v.tables.items()}
+    tables["checks"] = Table.of(dict(zip(("check", "verdict", "why"), rows.T, strict=True)))
     return replace(
         result,
-        finding=" ".join([*failed, result.finding]),
-        tone="doubt" if failed else result.tone,
-        tables={**result.tables, "checks": Table.of(table)},
+        finding=" ".join([*said("failed"), *said("limited"), result.finding, *said("corrected")]),
+        tone="doubt" if said("failed") else narrowed,
+        tables={**result.tables, **tables},
+        verdicts={id: replace(verdict, tables={}) for id, verdict in verdicts.items()},
     )
 
 

@@ -151,6 +151,9 @@ def _join_columns(one: Dataset, other: Dataset) -> Dataset:
         samples=pd.concat([first.samples, extra], axis=1),
         batches=tuple(dict.fromkeys(first.batches + second.batches)),
         covariates=tuple(dict.fromkeys(first.covariates + second.covariates)),
+        split=first.split or second.split,
+        failed=tuple(dict(first.failed + second.failed).items()),
+        failed_reviewed=not (first.undecided or second.undecided),
         seen=first.seen | second.seen,
         made_columns=first.made_columns | second.made_columns.intersection(extra.columns),
     )

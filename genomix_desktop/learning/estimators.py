@@ -90,6 +90,8 @@ def fit_step(
             return data.samples.drop(columns=hidden).iloc[repeats.first].iloc[known]
         if need == "ids":
             return data.ids[repeats.first][known]
+        if need == "roles":
+            return {role: data.columns_with(role) for role in spec.roles}
         if need == "sample_weight":
             return (np.ones(len(values)) if repeats.times is None else repeats.times)[known]
         return {"features": data.features, "context": context, "memo": memo}[need]
@@ -117,12 +119,13 @@ def declared_columns(step: Step, data: Dataset, trained: Dataset) -> dict[str, p
     if not step.reads_columns:
         return {}
     names = list(step.columns_in(trained))
-    if absent := [name for name in names if name not in data.samples]:
+    if absent := [name for name in step.columns if name not in data.samples]:
         raise UserError(
             f"{step.title} needs the sample column “{listing(absent)}”, which these samples lack. "
             "Add a sample sheet that has it."
         )
-    return {"columns": data.samples[names]}
+    # New samples need not have the training data's batches or subjects: theirs are then unknown.
+    return {"columns": data.samples.reindex(columns=names)}
 
 
 def _wired_results(step: Step) -> dict[str, object]:

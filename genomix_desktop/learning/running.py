@@ -4,9 +4,12 @@ import math
 import pkgutil
 from dataclasses import replace
 
-from ..api import Context, Dataset, Estimator, Result, Step, UserError, count
+import numpy as np
+
+from ..api import Context, Dataset, Estimator, Result, Step, UserError, count, listing
 from ..api.names import plain_placeholder, with_names
 from ..stats.agreement import cramers_v
+from ..stats.quality import sample_quality
 from .checking import with_checks
 from .cluster_result import cluster_result
 from .cohort import Cohort, seen_columns
@@ -49,6 +52,7 @@ def _run(step: Step, context: Context) -> Result:
             result = replace(result, data=data_of(step, context))
         elif result.data is not None:
             result = replace(result, data=_with_history(result.data, step, context))
+            result = _with_failed_samples(result) if step.is_source else result
         elif step.spec.gives == "data":
             raise UserError(f"{step.title} gave no data. {result.finding}")
     for name, value in result.figures.items():
@@ -57,6 +61,18 @@ def _run(step: Step, context: Context) -> Result:
     about = None if result.data is None else result.data.about()
     summary = result.summary or (about.shape if about else "")
     return replace(result, about=about, summary=summary)
+
+
+def _with_failed_samples(result: Result) -> Result:
+    """Samples are judged once, where they come from, among all that came with them."""
+    data = result.data
+    assert data is not None
+    quality = sample_quality(data)
+    if quality is None or not len(rows := np.flatnonzero(quality.flags != "")):
+        return result
+    failed = tuple((str(data.ids[row]), str(quality.flags[row])) for row in rows)
+    note = f"Probably failed: {listing((f'{id} ({why})' for id, why in failed), 3)}."
+    return replace(result, data=replace(data, failed=failed), notes=(*result.notes, note))
 
 
 def _with_history(data: Dataset, step: Step, context: Context) -> Dataset:

@@ -21,12 +21,12 @@ from ..api import (
     listing,
 )
 from ..stats.pca import principal_components
+from ..stats.profiles import centred, profiles, spaced
+from ..stats.quality import outlying
 from .charts import SampleMap, bar_chart, box_plot, class_map
 
 MOST_SAMPLES, MOST_FEATURES, FEATURES_SCANNED = 3000, 500, 5000
 MOST_CLASSES_DRAWN = 30
-OUTLYING = 6
-"""A sample is called outlying this many robust deviations beyond the usual distance."""
 
 
 def overview(data: Dataset) -> Result:
@@ -73,11 +73,10 @@ def overview(data: Dataset) -> Result:
         title += " of composition" if data.kind == "protein" else ""
         title += f" ({len(sketch):,} samples)" if len(sketch) < len(data) else ""
         plots.insert(0, class_map(title, SampleMap.at(places[:, :2], sketch, names), sketch, False))
-        outlying = sketch.ids[_outlying(sketch.values)]
-        if len(outlying):
-            figures["outlying"] = len(outlying)
-            columns.setdefault("outlying", np.where(np.isin(data.ids, outlying), "yes", ""))
-            sentences.append(f"Far from the other samples: {listing(outlying, 3)}")
+        if len(far := sketch.ids[outlying(sketch.values)]):
+            figures["outlying"] = len(far)
+            columns.setdefault("outlying", np.where(np.isin(data.ids, far), "yes", ""))
+            sentences.append(f"Far from the other samples: {listing(far, 3)}")
     return Result(
         " ".join(f"{sentence}." for sentence in sentences),
         figures=figures,
@@ -109,30 +108,18 @@ def _by_sample(name: str, values: Array, data: Dataset) -> Plot:
     return Plot(title, (bars,), Axis(name), Axis("samples", whole=True))
 
 
-def _spaced(total: int, most: int) -> Array:
-    return np.linspace(0, total - 1, min(total, most)).astype(int)
-
-
 def _sketch(data: Dataset) -> Dataset | None:
     """A small z-scored matrix of the most variable features; None if nothing varies."""
     if len(data) < 3 or not data.values.size:
         return None
-    rows = _spaced(len(data), MOST_SAMPLES)
+    rows = spaced(len(data), MOST_SAMPLES)
     if data.kind in SEQUENCES:
         values = _composition(data.values[rows, 0], pairs=data.kind != "protein")
     else:
-        values = data.values[np.ix_(rows, _spaced(len(data.features), FEATURES_SCANNED))].astype(
-            float
-        )
-        values[~np.isfinite(values)] = np.nan
-    if data.kind == "counts":
-        depth = np.maximum(np.nansum(values, axis=1, keepdims=True), 1)
-        values = np.log2(np.maximum(values, 0) / depth * np.median(depth) + 8)
-    known = np.isfinite(values)
-    means = values.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
-    values = np.where(known, values - means, 0)
+        values = profiles(data, FEATURES_SCANNED, rows)
+    values = centred(values)
     spread = values.std(axis=0)
-    kept = np.argsort(-spread, kind="stable")[: min(MOST_FEATURES, (spread > 1e-12).sum())]
+    kept = np.argsort(-spread, kind="stable")[:MOST_FEATURES]
     if not len(kept):
         return None
     table = data.with_values(data.values[:, :0], data.features.iloc[:0], data.kind).take(rows)
@@ -148,10 +135,3 @@ def _composition(sequences: Array, pairs: bool) -> Array:
         shares[row] = np.bincount(words, minlength=shares.shape[1]) / max(1, len(words))
     # Rare letters, such as N or X, would dominate once they are scaled.
     return shares[:, shares.mean(axis=0) > 0.002]
-
-
-def _outlying(values: Array) -> Array:
-    distance = np.log(np.linalg.norm(values - np.median(values, axis=0), axis=1) + 1e-9)
-    usual = np.median(distance)
-    deviation = max(1.4826 * float(np.median(np.abs(distance - usual))), 0.1)
-    return np.flatnonzero(distance > usual + OUTLYING * deviation)

@@ -21,6 +21,7 @@ def joined(*parts: Result) -> Result:
         chosen=parts[0].chosen,
         decided={name: text for part in parts for name, text in part.decided.items()},
         choices={name: options for part in parts for name, options in part.choices.items()},
+        verdicts={id: verdict for part in parts for id, verdict in part.verdicts.items()},
     )
 
 

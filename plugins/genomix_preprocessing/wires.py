@@ -77,6 +77,7 @@ def set_aside(data: Dataset, column: str) -> Dataset:
         group=other if data.group == column else data.group,
         seen=frozenset(each(data.seen)),
         made_columns=frozenset(each(data.made_columns)),
+        split=other if data.split == column else data.split,
         response=each(data.response),
         batches=each(data.batches),
         covariates=each(data.covariates),

@@ -96,6 +96,8 @@ def _stacked(parts: Sequence[Dataset], names: pd.Index, notes: list[str]) -> Dat
         samples=samples,
         batches=tuple(dict.fromkeys(name for part in parts for name in part.batches)),
         covariates=tuple(dict.fromkeys(name for part in parts for name in part.covariates)),
+        failed=tuple(failure for part in parts for failure in part.failed),
+        failed_reviewed=not any(part.undecided for part in parts),
         seen=frozenset[str]().union(*(part.seen for part in parts)),
         made_columns=lead.made_columns.intersection(*(part.made_columns for part in parts)),
     )

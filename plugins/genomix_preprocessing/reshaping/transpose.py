@@ -30,6 +30,8 @@ def run(params: Params, step: Step, context: Context) -> Result:
         response=(),
         batches=(),
         covariates=(),
+        split=None,
+        failed=(),
     )
     if _stacks_by_merging(step.source):
         transposed = replace(transposed, seen=transposed.seen | {SOURCE})
