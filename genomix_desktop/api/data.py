@@ -202,14 +202,18 @@ class Dataset:
         return tuple(id for id, _ in failed if id in self.samples.index)
 
     @cached_property
-    def depth_ratio(self) -> float:
-        """Of counts: the deepest class's median library size over the shallowest class's."""
-        if self.kind != "counts" or len(self.classes) < 2:
-            return 1.0
+    def class_depths(self) -> Array:
+        """Of counts: each class's median library size; NaN for a class of under two samples."""
         depths = (np.nansum if self.has_missing else np.sum)(self.values, axis=1, dtype=float)
         classes = (depths[self.y == code] for code in range(len(self.classes)))
-        medians = [np.median(each) for each in classes if len(each) > 1] or [1.0]
-        return float(max(medians) / max(min(medians), 1))
+        return np.array([max(np.median(each), 1) if len(each) > 1 else np.nan for each in classes])
+
+    @property
+    def depth_ratio(self) -> float:
+        """The deepest class's library size over the shallowest's; 1 for all but counts."""
+        depths = self.class_depths if self.kind == "counts" and self.label else np.ones(1)
+        known = depths[np.isfinite(depths)]
+        return float(known.max() / known.min()) if len(known) else 1.0
 
     def take(self, rows: Array) -> Dataset:
         """These samples, by position. Classes keep their codes, even one that is left out."""

@@ -12,6 +12,7 @@ from .heat_maps import pair_heat_map as pair_heat_map
 from .trees import Branch as Branch
 from .trees import tree_plot as tree_plot
 from .volcano import MOST_DRAWN as MOST_DRAWN
+from .volcano import Contrast as Contrast
 from .volcano import Effects as Effects
 from .volcano import effects as effects
 from .volcano import volcano_plot as volcano_plot

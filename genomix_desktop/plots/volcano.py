@@ -1,7 +1,9 @@
 """How large each difference is, and its picture beside how sure it is."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,17 +15,23 @@ MOST_NAMED = 8
 SMALLEST_P = 1e-300
 
 
+class Contrast(NamedTuple):
+    title: str
+    above: str
+    """What a feature is higher in if its effect is positive."""
+    below: str
+
+
 @dataclass(frozen=True, eq=False)
 class Effects:
-    reference: str
     each: Mapping[str, Array]
-    """Every other class's mean, less the reference's."""
+    """By the contrast's title."""
     which: Array
-    """For each feature, the place in `each` of the class that lies furthest from the reference."""
+    """For each feature, the place in `each` of its largest effect."""
     size: Array
-    """That class's difference."""
+    """That effect."""
     higher: Groups
-    """That class where the difference is positive, and otherwise the reference."""
+    """The side of that contrast on which the feature is higher."""
     logged: bool
 
     @property
@@ -33,23 +41,21 @@ class Effects:
     @property
     def title(self) -> str:
         measure = "log2 fold change" if self.logged else "difference in means"
-        other = next(iter(self.each)) if len(self.each) == 1 else "the furthest class"
-        return f"{measure}, {other} against {self.reference}"
+        return f"{measure}, {next(iter(self.each)) if len(self.each) == 1 else 'largest contrast'}"
 
 
 def effects(
-    found: Comparison, data: Dataset, y: Array, reference: int | None = None, logged: bool = False
+    found: Comparison, data: Dataset, contrasts: Sequence[Contrast], logged: bool = False
 ) -> Effects:
-    """`y` holds the codes, among the data's classes, of the samples that were compared."""
-    codes, names = np.unique(y), data.classes
-    reference = data.reference_among(codes.tolist()) if reference is None else reference
-    others = codes != reference
-    gaps = np.nan_to_num(found.means[others] - found.means[~others], posinf=0, neginf=0)
+    """A side that is one of the data's classes keeps its colour."""
+    gaps = np.nan_to_num(found.effects, posinf=0, neginf=0)
     which = np.abs(gaps).argmax(axis=0)
     size = np.take_along_axis(gaps, which[None], axis=0)[0]
-    higher = Groups.classes(data, np.where(size > 0, codes[others][which], reference))
-    each = {names[code]: gap for code, gap in zip(codes[others], gaps, strict=True)}
-    return Effects(names[reference], each, which, size, higher, logged or found.sizes is not None)
+    sides = [(contrast.below, contrast.above) for contrast in contrasts]
+    names = tuple(dict.fromkeys([*Groups.classes(data).names, *chain(*sides)]))
+    codes = np.array([[*map(names.index, pair)] for pair in sides])[which, 1 * (size > 0)]
+    each = {contrast.title: gap for contrast, gap in zip(contrasts, gaps, strict=True)}
+    return Effects(each, which, size, Groups(codes, names), logged or found.sizes is not None)
 
 
 def volcano_plot(found: Comparison, effect: Effects, passed: Array, names: Array) -> Plot:

@@ -5,6 +5,7 @@ RNA-seq data". Everything goes one sample at a time, so that millions of feature
 matrix, and a new sample is treated exactly as a training sample was.
 """
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -166,3 +167,14 @@ def log_cpm(counts: Array, size: Array | float, mean_size: float, prior: float =
 def voom_log_cpm(counts: Array, size: Array | float) -> Array:
     """voom's expression values. Unlike its weights, they do not depend on the classes."""
     return np.asarray(np.log2((counts + 0.5) * (MILLION / (np.asarray(size) + 1))))
+
+
+def thinned(counts: Array, share: float, seed: int) -> Array:
+    """One library as if only this share of its reads had been sequenced.
+
+    The draw follows from the counts, so that a sample is thinned alike wherever it turns up.
+    """
+    if share >= 1:
+        return counts
+    reads = np.rint(counts).astype(np.int64)
+    return np.random.default_rng([seed, zlib.crc32(reads.data)]).binomial(reads, share)

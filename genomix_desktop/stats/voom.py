@@ -12,6 +12,8 @@ import numpy as np
 
 from ..api import Array
 from .counts import MILLION, feature_blocks, voom_log_cpm
+from .linear.design import Design
+from .linear.least_squares import Model
 
 SPAN = 0.5
 ROBUST_PASSES = 3
@@ -24,35 +26,34 @@ class MeanVariance:
     level: Array
     """Each feature's mean log2 count."""
     spread: Array
-    """The square root of its standard deviation within the classes."""
+    """The square root of its residual standard deviation."""
     curve_x: Array
     curve_y: Array
-    means: Array
-    """Classes × features, in log2 counts per million."""
-    y: Array
+    model: Model
     depth: Array
     """Each library's log2 size in millions."""
 
-    def weights(self, features: slice = slice(None)) -> Array:
-        """Each value's precision, from the count that its class and library size predict."""
-        expected = self.means[self.y, features] + self.depth[:, None]
+    def weights(self, values: Array) -> Array:
+        """The precision of some features' log CPM, from the counts that the design predicts."""
+        expected = self.model.fitted(values) + self.depth[:, None]
         spread = np.interp(expected, self.curve_x, self.curve_y)
         return np.asarray(1 / np.square(np.square(np.maximum(spread, 1e-3))))
 
 
-def mean_variance(counts: Array, sizes: Array, y: Array) -> MeanVariance:
-    """`y` holds class codes from 0, none of them unused."""
-    means, squares = np.empty((y.max() + 1, counts.shape[1])), np.empty(counts.shape[1])
+def mean_variance(counts: Array, sizes: Array, design: Design | Array) -> MeanVariance:
+    """On a design, or on the samples' classes."""
+    model = Model(Design.of(design))
+    means, squares = np.empty((2, counts.shape[1]))
     for block in feature_blocks(counts):
         values = voom_log_cpm(counts[:, block], sizes[:, None])
-        means[:, block] = [values[y == code].mean(axis=0) for code in range(len(means))]
-        squares[block] = ((values - means[y, block]) ** 2).sum(axis=0)
+        means[block] = values.mean(axis=0)
+        values -= model.fitted(values)
+        squares[block] = np.einsum("ij,ij->j", values, values)
     depth = np.log2((sizes + 1) / MILLION)
-    level = np.bincount(y) @ means / len(y) + depth.mean()
-    spread = (squares / (len(y) - len(means))) ** 0.25
+    level, spread = means + depth.mean(), (squares / model.design.freedom) ** 0.25
     # A feature without reads varies only with the library sizes.
     read = counts.any(axis=0) | (not counts.any())
-    return MeanVariance(level, spread, *lowess(level[read], spread[read]), means, y, depth)
+    return MeanVariance(level, spread, *lowess(level[read], spread[read]), model, depth)
 
 
 def lowess(x: Array, y: Array) -> tuple[Array, Array]:

@@ -35,15 +35,21 @@ class CodedColumn:
 
     @classmethod
     def of(cls, column: pd.Series) -> "CodedColumn":
-        texts, numbers = texts_of(column), numbers_of(column)
-        known = texts != ""
-        names = sorted(map(str, np.unique(texts[known])), key=natural_order)
-        if len(names) <= MOST_GRADES or np.isfinite(numbers).sum() < 0.9 * known.sum():
-            return cls(pd.Index(names).get_indexer(pd.Index(texts)), tuple(names))
+        levels, numbers = cls.levels(column), numbers_of(column)
+        known = (levels.codes >= 0).sum()
+        if len(levels.names) <= MOST_GRADES or np.isfinite(numbers).sum() < 0.9 * known:
+            return levels
         edges = np.unique(np.nanquantile(numbers, [0.25, 0.5, 0.75]))
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers))
         quarters = (*(f"up to {edge:.4g}" for edge in edges), f"above {edges[-1]:.4g}")
         return cls(codes, quarters, numbers)
+
+    @classmethod
+    def levels(cls, column: pd.Series) -> "CodedColumn":
+        """A code for each distinct value, even of numbers."""
+        texts = texts_of(column)
+        names = sorted(map(str, np.unique(texts[texts != ""])), key=natural_order)
+        return cls(pd.Index(names).get_indexer(pd.Index(texts)), tuple(names))
 
     @property
     def problem(self) -> str:

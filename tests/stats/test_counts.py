@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import rankdata
 
 from genomix_desktop.api import Dataset, UserError
-from genomix_desktop.stats.counts import Tmm
+from genomix_desktop.stats.counts import Tmm, voom_log_cpm
 from genomix_desktop.stats.voom import mean_variance
 from genomix_desktop.testing import sample_data
 from genomix_preprocessing.normalise_counts.model import NormaliseCounts
@@ -65,7 +65,9 @@ def test_tied_windows_get_the_mean_distribution_at_their_average_rank():
 def test_voom_weights_match_limma():
     data, expected = counts(kept=True), table("voom_weights")
     sizes = Tmm.of(data.values, data.values.sum(axis=1)).sizes
-    weights = mean_variance(data.values, sizes, data.y).weights()
+    weights = mean_variance(data.values, sizes, data.y).weights(
+        voom_log_cpm(data.values, sizes[:, None])
+    )
     np.testing.assert_allclose(
         weights[:, data.features.index.get_indexer(expected.index)].T, expected, rtol=1e-6
     )

@@ -1,64 +1,98 @@
 """One way in to the tests, whatever the values mean."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy.stats import false_discovery_control
 
 from ...api import Array, Context, UserError
-from ..counts import Tmm, feature_blocks, library_sizes, refuse_logarithms, voom_log_cpm
+from ..counts import Tmm, feature_blocks, library_sizes, log_cpm, refuse_logarithms, voom_log_cpm
+from ..linear.correlation import consensus_correlation
+from ..linear.design import Design
+from ..linear.least_squares import Model
 from ..voom import mean_variance
-from .moderated import class_means, moderated_test
-from .negative_binomial import CountTest, likelihood_ratio_test
+from .moderated import moderated_test
+from .results import Dispersions, Tests
 
-DifferentialTest: TypeAlias = Literal["negative_binomial", "voom", "moderated", "moderated_arcsine"]
+DifferentialTest: TypeAlias = Literal[
+    "voom",
+    "limma_trend",
+    "negative_binomial",
+    "quasi_likelihood",
+    "moderated",
+    "moderated_trend",
+    "moderated_arcsine",
+]
+GLM_TESTS = ("negative_binomial", "quasi_likelihood")
+MOST_FOR_CORRELATION = 30_000
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    statistic: Array
-    p_values: Array
-    means: Array
-    """Classes that occur × features; for counts in log2 counts per million."""
+class Comparison(Tests):
     sizes: Array | None = None
     """For counts, the effective library sizes."""
-    fit: CountTest | None = None
-
-    @property
-    def order(self) -> Array:
-        """The features, most significant first. The statistic parts p-values that round to 0."""
-        return np.lexsort((-self.statistic, self.p_values))
+    fit: Dispersions | None = None
+    correlation: float | None = None
+    """Within subjects, if it was estimated."""
 
 
 def differential_test(
     values: Array,
-    classes: Array,
+    design: Design | Array,
     test: DifferentialTest,
     context: Context,
     ids: Array | None = None,
 ) -> Comparison:
-    """Test each feature for a difference between the samples' classes."""
-    y = np.unique(classes, return_inverse=True)[1]
-    if len(y) <= y.max() + 1:
+    """Test each feature on a design, or for a difference between the samples' classes.
+
+    A design's correlation is estimated afresh. The negative binomial tests leave it out.
+    """
+    design, sizes = Design.of(design), None
+    if design.freedom < 1:
         raise UserError(
-            "With one sample a class, a difference cannot be told from chance. Add replicates."
+            "With one independent sample in each condition, a difference cannot be told from "
+            "chance. Add replicates."
         )
-    blocks = feature_blocks(values)
-    if test == "moderated":
-        return Comparison(*moderated_test(((values[:, b], 1.0) for b in blocks), y))
+    if test in ("voom", "limma_trend", *GLM_TESTS):
+        totals = library_sizes(values, ids)
+        refuse_logarithms(values)
+        sizes = Tmm.of(values, totals, context).sizes
+    if sizes is not None and test in GLM_TESTS:
+        from .negative_binomial import count_test  # It brings numba, which is slow to import.
+
+        tests, fit = count_test(values, sizes, design, test == "quasi_likelihood", context)
+        return Comparison(**vars(tests), sizes=sizes, fit=fit)
+
+    scaled = on_test_scale(test, sizes)
+    trend = mean_variance(values, sizes, design) if test == "voom" and sizes is not None else None
+
+    def blocks(every: int = 1) -> Iterator[tuple[Array, Array | None]]:
+        for block in feature_blocks(values)[::every]:
+            context.check()
+            part = scaled(values[:, block])
+            yield part, trend.weights(part) if trend else None
+
+    if design.correlation is not None:
+        some = blocks(1 + values.shape[1] // MOST_FOR_CORRELATION)
+        design = replace(design, correlation=consensus_correlation(some, design))
+    tests = moderated_test(blocks(), design, test in ("limma_trend", "moderated_trend"))
     if test == "moderated_arcsine":
-        statistic, p_values, _ = moderated_test(((_angles(values[:, b]), 1.0) for b in blocks), y)
-        return Comparison(statistic, p_values, class_means(values, y))
-    totals = library_sizes(values, ids)
-    refuse_logarithms(values)
-    sizes = Tmm.of(values, totals, context).sizes
+        # Nobody reads angles: the effects are given as differences of the proportions themselves.
+        model = Model(design)
+        effects = [model.fit(values[:, block]).effects for block in feature_blocks(values)]
+        tests = replace(tests, effects=np.hstack(effects))
+    return Comparison(**vars(tests), sizes=sizes, correlation=design.correlation)
+
+
+def on_test_scale(test: DifferentialTest, sizes: Array | None) -> Callable[[Array], Array]:
+    """What turns a block of values into those that a linear model suits."""
+    if sizes is None:
+        return _angles if test == "moderated_arcsine" else np.asarray
     if test == "voom":
-        trend = mean_variance(values, sizes, y)
-        logs = ((voom_log_cpm(values[:, b], sizes[:, None]), trend.weights(b)) for b in blocks)
-        return Comparison(*moderated_test(logs, y), sizes)
-    fit = likelihood_ratio_test(values, sizes, y, context)
-    return Comparison(fit.ratio, fit.p_values, fit.means, sizes, fit)
+        return lambda counts: voom_log_cpm(counts, sizes[:, None])
+    return lambda counts: log_cpm(counts, sizes[:, None], sizes.mean())
 
 
 def _angles(proportions: Array) -> Array:

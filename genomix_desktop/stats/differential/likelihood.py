@@ -8,9 +8,10 @@ are first shared out among a dozen or so sizes, and hundreds then cost no more t
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,33 @@ POOLING_ERROR = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
+class OneWay:
+    """A design whose every distinct row has a parameter of its own."""
+
+    classes: Sequence["Libraries"]
+    rows: Array
+    """Each class's row of the design."""
+
+    def profile(self, dispersions: Array) -> Array:
+        """Genes × dispersions: Cox and Reid's adjusted profile log-likelihood, up to a constant."""
+        return np.asarray(reduce(iadd, (each.profile(dispersions) for each in self.classes)))
+
+    def likelihood(self, dispersion: Array) -> Array:
+        """Each gene's greatest log-likelihood, without the terms that no rate changes."""
+        return np.asarray(sum(each.likelihood(dispersion) for each in self.classes))
+
+    def residuals(self, dispersion: Array) -> tuple[Array, Array, Array]:
+        """Each gene's deviance, its degrees of freedom, and its smallest fitted count."""
+        found = np.array([each.residuals(dispersion) for each in self.classes])
+        return found[:, 0].sum(axis=0), found[:, 1].sum(axis=0), found[:, 2].min(axis=0)
+
+    def coefficients(self, dispersion: Array, prior: float) -> Array:
+        """Terms × genes, as natural logarithms."""
+        rates = np.log([each.rates(dispersion, prior) for each in self.classes])
+        return np.asarray(np.linalg.inv(self.rows) @ rates)
+
+
+@dataclass(frozen=True, eq=False)
 class Libraries:
     """Some samples of a count matrix, read a block of genes at a time."""
 
@@ -34,11 +62,10 @@ class Libraries:
     context: Context
 
     def profile(self, dispersions: Array) -> Array:
-        """Genes × dispersions: Cox and Reid's adjusted profile log-likelihood, up to a constant."""
         profile = np.empty((self.counts.shape[1], len(dispersions)))
         for genes, block in self._blocks():
             pools = self._pooled(block)
-            profile[genes], rates = _gamma_terms(block, 1 / dispersions), None
+            profile[genes], rates = gamma_terms(block, 1 / dispersions), None
             for column, value in enumerate(dispersions):
                 dispersion = np.full(block.shape[1], value)
                 rates = pools.rates(dispersion, rates)
@@ -52,19 +79,19 @@ class Libraries:
         )
 
     def likelihood(self, dispersion: Array) -> Array:
-        """Each gene's greatest log-likelihood, without the terms that no rate changes."""
         pooled = ((self._pooled(block), dispersion[genes]) for genes, block in self._blocks())
         return np.concatenate([pools.likelihood(own, pools.rates(own)) for pools, own in pooled])
 
-    def deviance(self, dispersion: Array) -> Array:
-        deviance = np.empty(len(dispersion))
+    def residuals(self, dispersion: Array) -> Array:
+        found = np.empty((3, len(dispersion)))
         for genes, block in self._blocks():
             rates, shape = self._pooled(block).rates(dispersion[genes]), 1 / dispersion[genes]
             means = np.outer(self.all_sizes[self.rows], rates)
             terms = block * np.log(np.where(block > 0, block, 1) / np.where(block > 0, means, 1))
             terms += (block + shape) * np.log((means + shape) / (block + shape))
-            deviance[genes] = 2 * terms.sum(axis=0)
-        return deviance
+            freedom = block.any(axis=0) * (len(self.rows) - 1)
+            found[:, genes] = 2 * terms.sum(axis=0), freedom, means.min(axis=0)
+        return found
 
     def _blocks(self) -> Iterator[tuple[slice, Array]]:
         width = min(GENES_AT_ONCE, CELLS_AT_ONCE // len(self.rows) + 1)
@@ -129,7 +156,7 @@ class _Pools:
         return np.asarray(likelihood)
 
 
-def _gamma_terms(counts: Array, shapes: Array) -> Array:
+def gamma_terms(counts: Array, shapes: Array) -> Array:
     """Genes × shapes: log Γ(count + shape) − log Γ(shape), summed over the samples."""
     codes, distinct = pd.factorize(counts.T.ravel())
     table = special.gammaln(distinct[:, None] + shapes) - special.gammaln(shapes)

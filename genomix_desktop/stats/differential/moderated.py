@@ -1,4 +1,4 @@
-"""Smyth's moderated F-test, which for two classes is the moderated t-test."""
+"""Smyth's moderated t- and F-tests, on any design."""
 
 from collections.abc import Iterable
 
@@ -7,62 +7,40 @@ from scipy import sparse, special
 
 from ...api import Array
 from ..counts import feature_blocks
-from .prior import variance_prior
-
-ROUNDING = 1e-24
-"""A sum of squares under this share of the values' own is rounding error."""
+from ..linear.design import Design
+from ..linear.least_squares import Fit, Model
+from .prior import squeezed
+from .results import Tests
 
 
 def moderated_test(
-    blocks: Iterable[tuple[Array, Array | float]], y: Array
-) -> tuple[Array, Array, Array]:
-    """Each feature's F, p-value and class means, from blocks of values and their weights.
+    blocks: Iterable[tuple[Array, Array | None]], design: Design, trend: bool = False
+) -> Tests:
+    """From blocks of values and their weights. A feature that cannot be tested gets p = 1.
 
-    Missing values are left out: filling them in would shrink the variance. A feature that cannot
-    be tested gets p = 1.
+    With `trend`, the variance that a feature is drawn towards follows its mean.
     """
-    sums = np.hstack([_squares_and_means(values, y, weights) for values, weights in blocks])
-    between, within, contrasts, freedom, *means = sums
-    prior_freedom, prior = variance_prior(within / np.maximum(freedom, 1), freedom)
-    if np.isfinite(prior_freedom):
-        variance = (within + prior_freedom * prior) / np.maximum(freedom + prior_freedom, 1e-9)
-    else:
-        variance = np.full(len(within), prior)
-    tested = (contrasts > 0) & (variance > 0)
-    statistic, p_values = np.zeros(len(within)), np.ones(len(within))
-    statistic[tested] = between[tested] / contrasts[tested] / variance[tested]
-    total_freedom = np.minimum(freedom + prior_freedom, freedom.sum())
-    p_values[tested] = special.fdtrc(contrasts[tested], total_freedom[tested], statistic[tested])
-    return statistic, p_values, np.array(means)
+    model = Model(design)
+    parts = zip(*(model.fit(values, weights) for values, weights in blocks), strict=True)
+    fit = Fit(*(np.concatenate(each, axis=-1) for each in parts))
+    own = fit.residual / np.maximum(fit.freedom, 1)
+    variance, freedom = squeezed(own, fit.freedom, fit.level if trend else None)
+    usable = (fit.tested > 0) & (variance > 0)
+    variance, freedom = np.where(usable, variance, np.inf), np.where(usable, freedom, 1)
+    terms = np.maximum(fit.tested, 1)
+    statistic = fit.explained / terms / variance
+    with np.errstate(invalid="ignore", divide="ignore"):
+        t = np.nan_to_num(fit.effects / np.sqrt(fit.variances * variance), posinf=0, neginf=0)
+    return Tests(statistic, special.fdtrc(terms, freedom, statistic), fit.effects, t, freedom)
 
 
 def class_means(values: Array, y: Array) -> Array:
     """Classes × features; NaN where a class has no value."""
-    return np.hstack([_means(values[:, block], y, 1.0) for block in feature_blocks(values)])
+    member = sparse.csr_array((np.ones(len(y)), (y, np.arange(len(y)))))
 
+    def means(block: Array) -> Array:
+        known = np.isfinite(block)
+        with np.errstate(invalid="ignore"):
+            return np.asarray(member @ np.where(known, block, 0) / (member @ known))
 
-def _means(values: Array, y: Array, weights: Array | float) -> Array:
-    known = np.isfinite(values)
-    mass, member = known * weights, sparse.csr_array((np.ones(len(y)), (y, np.arange(len(y)))))
-    with np.errstate(invalid="ignore"):
-        return np.asarray(member @ (np.where(known, values, 0) * mass) / (member @ mass))
-
-
-def _squares_and_means(values: Array, y: Array, weights: Array | float) -> Array:
-    known, means = np.isfinite(values), _means(values, y, weights)
-    overall = _means(values, np.zeros_like(y), weights)
-
-    def squares(deviations: Array) -> Array:
-        return np.asarray((np.where(known, deviations, 0) ** 2 * weights).sum(axis=0))
-
-    between, within = squares(means[y] - overall), squares(values - means[y])
-    floor, classes = ROUNDING * squares(values), np.isfinite(means).sum(axis=0)
-    return np.stack(
-        [
-            between * (between > floor),
-            within * (within > floor),
-            classes - 1,
-            known.sum(axis=0) - classes,
-            *means,
-        ]
-    )
+    return np.hstack([means(values[:, block]) for block in feature_blocks(values)])

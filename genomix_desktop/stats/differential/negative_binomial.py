@@ -1,12 +1,11 @@
-"""The likelihood-ratio test for counts, with dispersions that borrow from similar genes.
+"""edgeR's tests for counts, with dispersions that borrow from similar genes.
 
 After McCarthy, Chen and Smyth, "Differential expression analysis of multifactor RNA-Seq
-experiments with respect to biological variation".
+experiments with respect to biological variation", and Lund and others, "Detecting differential
+expression in RNA-sequence data using quasi-likelihood with shrunken dispersion estimates".
 """
 
-from dataclasses import dataclass, replace
-from functools import reduce
-from operator import iadd
+from dataclasses import replace
 
 import numpy as np
 from scipy import special
@@ -14,37 +13,79 @@ from scipy.interpolate import CubicSpline
 
 from ...api import Array, Context, UserError
 from ..counts import MILLION
-from .likelihood import Libraries
-from .prior import variance_prior
+from ..linear.design import Design
+from .glm import Glm
+from .likelihood import Libraries, OneWay
+from .prior import squeezed, variance_prior
+from .results import Dispersions, Tests
 
 STEPS = np.arange(-10.0, 11.0)
 CENTRE = 0.1
 """The dispersions tried are CENTRE × 2 to the power of each step."""
 FEWEST_READS = 5
 MOST_HALVINGS = 10
+PRIOR_COUNT = 0.125
+POISSON = 1e-8
 _SPLINE = CubicSpline(STEPS, np.eye(len(STEPS))).c
 
 
-@dataclass(frozen=True, eq=False)
-class CountTest:
-    ratio: Array
-    p_values: Array
-    means: Array
-    """Classes × genes, in log2 counts per million."""
-    abundance: Array
-    common: float
-    trended: Array
-    dispersion: Array
+def count_test(
+    counts: Array, sizes: Array, design: Design, quasi: bool, context: Context
+) -> tuple[Tests, Dispersions]:
+    """The likelihood-ratio test, or with `quasi` the quasi-likelihood F-test."""
+    everyone = Libraries(counts, sizes, np.arange(len(design)), context)
+    full, terms = _model(everyone, design.matrices()[1]), design.tested.shape[1]
+    fit, (deviance, own_freedom, smallest) = _dispersions(everyone, full, design.freedom)
+    dispersion = fit.trended if quasi else fit.dispersion
+    best = full.likelihood(dispersion)
+
+    def ratio_of(tested: Design) -> Array:
+        without = _model(everyone, tested.matrices()[0]).likelihood(dispersion)
+        return np.asarray(2 * np.maximum(best - without, 0))
+
+    statistic = ratio = ratio_of(design)
+    scale: Array | float = 1.0
+    freedom: Array | float = np.inf
+    if quasi:
+        scale, freedom = squeezed(deviance / np.maximum(own_freedom, 1), own_freedom, fit.abundance)
+        scale, freedom = np.where(scale > 0, scale, np.inf), np.maximum(freedom, 1e-9)
+        statistic = ratio / terms / scale
+        p_values = special.fdtrc(terms, freedom, statistic)
+        # No gene can vary less than counting alone makes it.
+        if len(low := np.flatnonzero((1 + smallest * dispersion) * scale < 1)):
+            some, poisson = replace(everyone, counts=counts[:, low]), np.full(len(low), POISSON)
+            without, whole = (_model(some, x).likelihood(poisson) for x in design.matrices())
+            bound = _chi_squared_tail(2 * np.maximum(whole - without, 0), terms)
+            p_values[low] = np.maximum(p_values[low], bound)
+    else:
+        p_values = _chi_squared_tail(ratio, terms)
+
+    effects, t = full.coefficients(dispersion, PRIOR_COUNT)[-terms:] / np.log(2), None
+    if design.contrasts is not None:
+        effects = design.contrasts @ effects
+        each = [
+            ratio if terms == 1 else ratio_of(design.testing(c[None])) for c in design.contrasts
+        ]
+        t = np.sign(effects) * np.sqrt(np.array(each) / scale)
+    return Tests(statistic, p_values, effects, t, freedom), fit
 
 
-def likelihood_ratio_test(counts: Array, sizes: Array, y: Array, context: Context) -> CountTest:
-    """`y` holds class codes from 0, none of them unused."""
-    everyone = Libraries(counts, sizes, np.arange(len(y)), context)
-    classes = [replace(everyone, rows=np.flatnonzero(y == code)) for code in range(y.max() + 1)]
-    used = counts.sum(axis=0) >= FEWEST_READS
+def _model(everyone: Libraries, terms: Array) -> OneWay | Glm:
+    rows, classes = np.unique(terms.round(12), axis=0, return_inverse=True)
+    if len(rows) > terms.shape[1]:
+        return Glm(everyone.counts, everyone.all_sizes, terms, everyone.context)
+    members = (np.flatnonzero(classes == code) for code in range(len(rows)))
+    return OneWay([replace(everyone, rows=each) for each in members], rows)
+
+
+def _dispersions(
+    everyone: Libraries, model: OneWay | Glm, freedom: int
+) -> tuple[Dispersions, tuple[Array, Array, Array]]:
+    """With the model's residuals at the trended dispersions."""
+    used = everyone.counts.sum(axis=0) >= FEWEST_READS
     if not used.any():
         raise UserError(f"No feature has {FEWEST_READS} reads in all, too few for any test.")
-    profile = reduce(iadd, (each.profile(CENTRE * 2**STEPS) for each in classes))[used]
+    profile = model.profile(CENTRE * 2**STEPS)[used]
     common = float(_best_dispersion(profile.sum(axis=0, keepdims=True))[0])
     abundance = np.log2(MILLION * everyone.rates(np.full(len(used), common), prior=2))
 
@@ -54,20 +95,13 @@ def likelihood_ratio_test(counts: Array, sizes: Array, y: Array, context: Contex
     trended[used] = trend
 
     # The more alike the genes scatter around the trend, the more each is drawn towards it.
-    deviance = np.sum([each.deviance(trended) for each in classes], axis=0)
-    freedom = np.sum([counts[each.rows].any(axis=0) * (len(each.rows) - 1) for each in classes], 0)
-    variances = deviance / np.maximum(freedom, 1)
-    prior_freedom, _ = variance_prior(variances[used], freedom[used], abundance[used])
+    deviance, own_freedom, _ = residuals = model.residuals(trended)
+    variances = deviance / np.maximum(own_freedom, 1)
+    prior_freedom, _ = variance_prior(variances[used], own_freedom[used], abundance[used])
     dispersion = trended.copy()
     if np.isfinite(prior_freedom):
-        pull = prior_freedom / (len(y) - len(classes))
-        dispersion[used] = _best_dispersion(profile + pull * shared)
-
-    apart = np.sum([each.likelihood(dispersion) for each in classes], axis=0)
-    ratio = 2 * np.maximum(apart - everyone.likelihood(dispersion), 0)
-    means = np.log2([MILLION * each.rates(dispersion, prior=0.125) for each in classes])
-    p_values = _chi_squared_tail(ratio, len(classes) - 1)
-    return CountTest(ratio, p_values, means, abundance, common, trended, dispersion)
+        dispersion[used] = _best_dispersion(profile + prior_freedom / freedom * shared)
+    return Dispersions(abundance, common, trended, dispersion), residuals
 
 
 def _chi_squared_tail(ratio: Array, freedom: int) -> Array:

@@ -1,132 +1,150 @@
-"""Differential analysis: which features differ between the classes."""
+"""Differential analysis: which features go with the outcome, in a linear model of the study."""
 
-import math
 from dataclasses import replace
+from math import comb
 
 import numpy as np
 
 from genomix_desktop.api import (
     SEQUENCES,
+    UNEVEN_DEPTH,
     Array,
-    Axis,
-    Bars,
     Context,
     Dataset,
-    Groups,
-    Kind,
-    Lines,
-    Plot,
-    Points,
+    Estimator,
     Result,
     Step,
-    Table,
-    Tone,
     UserError,
-    Value,
+    Verdict,
     count,
     is_linear,
     listing,
 )
 from genomix_desktop.learning import Training, seen_columns
-from genomix_desktop.plots import (
-    MOST_DRAWN,
-    Effects,
-    effects,
-    feature_heat_map,
-    feature_names,
-    volcano_plot,
-)
 from genomix_desktop.stats import (
-    Comparison,
     DifferentialTest,
-    class_means,
     differential_test,
     false_discovery_rates,
-    log_cpm,
+    on_test_scale,
+    shuffled_rates,
+    thinned,
 )
 
 from ..parts import joined
+from .result import Tested, ranking_result, tests_result
 from .spec import DifferentialParams
+from .study import Study, study_of
 
-TEST_NAMES: dict[DifferentialTest, str] = {
-    "negative_binomial": "negative binomial likelihood-ratio test",
-    "voom": "moderated test with voom weights",
-    "moderated": "moderated test",
-    "moderated_arcsine": "moderated test on the arcsine scale",
-}
-IN_HEAT_MAP = 24
-UNEVEN_DEPTH = 1.1
-ANNOTATIONS = ("symbol", "chromosome", "start", "end", "biotype")
+SLIGHTLY_UNEVEN = 1.1
+SMALL_CLASS = 10
+"""A class under this size, beside one of twice its size, is also tested against shuffles."""
+FEWEST_SHUFFLES = 200
 COUNT_FILTER = "filter_counts"
 """This node may know how large the classes are, which biases no test."""
 
 
 def run(params: DifferentialParams, step: Step, context: Context) -> Result:
-    everyone = Training.on([step.source], context)
-    data = everyone.data(step.source)
-    _refuse_unfair(step, data)
-    rows = _compared_rows(data, params.only)
+    source, batches = _before_batch_removal(step.source)
+    everyone = Training.on([source], context)
+    data = everyone.data(source)
+    _refuse_unfair(step, source, data)
+    data = replace(data, batches=(*data.batches, *batches)).coded_as(data.classes, data.y)
+    rows, notes = _compared_rows(data, params)
+    if source is not step.source:
+        notes.append(
+            "The test uses the values from before the batch effect was removed, and allows for "
+            "the batches itself. Correcting first would give too many false calls."
+        )
     data = data.take(rows)
-    reference = data.classes.index(params.only[0]) if params.only else None
     logged = data.kind == "continuous" and (
         is_linear(data.values) if params.logarithm == "automatic" else params.logarithm == "yes"
     )
     if logged:
         data = data.with_values(_log2(data.values), data.features, data.kind)
-    pooled = _pool_groups(data, everyone.row_groups[rows])
-    special: dict[Kind, DifferentialTest] = {
-        "counts": params.count_test,
-        "proportions": "moderated_arcsine",
-    }
-    test = special.get(data.kind, "moderated")
-    notes, filtered = [], any(s.spec.id == COUNT_FILTER for s in step.source.walk())
-    if test == "voom" and not filtered and (rare := _too_rare(pooled)).any():
-        data, pooled = (
-            each.with_values(each.values[:, ~rare], each.features[~rare], each.kind)
-            for each in (data, pooled)
-        )
-        notes.append(
-            f"{count(int(rare.sum()), 'feature')} had too few reads to test: the classes differ in "
-            "depth, which alone would set those apart."
-        )
-    context.progress(0, 1, f"testing {count(len(data.features), 'feature')}")
-    found = differential_test(pooled.values, pooled.y, test, context, pooled.ids)
-    effect = effects(found, data, data.y, reference, logged)
-    heat_map, clearest = _heat_map(pooled, found)
-    figures = {"features": len(found.order), "samples": len(pooled)}
-    shown = Result(figures=figures, plots=(heat_map,))
+    study, test = study_of(data, everyone.row_groups[rows], params), _test_for(data, params)
+    if data.kind == "counts" and data.label and params.even_depth:
+        study = _at_even_depth(study, context)
+        if test == "voom" and all(s.spec.id != COUNT_FILTER for s in source.walk()):
+            study = _without_rare(study, notes)
+
+    context.progress(0, 1, f"testing {count(len(study.data.features), 'feature')}")
+    found = differential_test(study.data.values, study.design, test, context, study.data.ids)
+    each = found.contrast_p_values(params.fold_change)
+    if params.fold_change:
+        found = replace(found, p_values=np.minimum(len(each) * each.min(axis=0), 1))
+    rates, each_rates = false_discovery_rates(found.p_values), [*map(false_discovery_rates, each)]
+    tested = Tested(study, test, found, rates, np.array(each_rates), logged)
     if data.label in data.made_columns:
-        finding = (
-            f"“{data.label}” was made by clustering these values, so even noise would test as "
-            f"significant and no p-values are given. {clearest} describe the clusters best."
-        )
-        tables = {"features": _table(pooled, found, effect, {})}
-        return replace(shown, finding=finding, summary="ranked only", tables=tables)
+        return ranking_result(tested)
+    if (rates < params.fdr).any() and not params.interaction and (small := _small_class(study)):
+        tested = _against_shuffles(tested, small, params.fdr, context)
     if params.only and params.only[0] == data.positive:
         notes.append(
             f"“{data.positive}” is the positive class, but the reference here, since it comes "
             "first under Compare only."
         )
-    if len(pooled) < len(data):
-        notes.append(
-            f"Related samples of one class are no independent evidence, so the {len(data):,} "
-            f"samples were pooled into {len(pooled):,}."
+    return joined(tests_result(tested, params), Result(notes=tuple(notes)))
+
+
+def _test_for(data: Dataset, params: DifferentialParams) -> DifferentialTest:
+    if data.kind == "counts":
+        return params.count_test
+    if data.kind == "proportions":
+        return "moderated_arcsine"
+    return "moderated_trend" if params.trend else "moderated"
+
+
+def _before_batch_removal(source: Step) -> tuple[Step, tuple[str, ...]]:
+    """The chain without the steps that remove batches, and the columns that those named."""
+    removers = [step for step in source.walk() if getattr(step.spec, "removes_batches", False)]
+
+    def bypassed(old: Step, new: Step) -> Step:
+        if old in removers:
+            return new.source
+        return (
+            new if new is old or not isinstance(new.spec, Estimator) else replace(new, outputs=None)
         )
-    parts = [_tests(pooled, found, effect, test, params.fdr), shown]
-    if logged:
-        parts.append(Result("The values were tested as their log2.", figures={"logged": True}))
-    return joined(*parts, Result(plots=_diagnostics(found, pooled), notes=tuple(notes)))
+
+    chain = source.rebuilt(bypassed, lambda step: not step.is_origin)
+    return chain, tuple(name for step in removers for name in step.columns)
 
 
-def _too_rare(data: Dataset) -> Array:
-    """Features that would get under one read in a sample of the shallowest class.
+def _refuse_unfair(step: Step, source: Step, data: Dataset) -> None:
+    if data.kind in SEQUENCES:
+        raise UserError(f"{step.title} needs numbers. Put an encoder before it.")
+    data.need_outcome(step.title, ("classes", "number"))
+    if data.kind == "counts" and data.has_missing:
+        raise UserError(f"{step.title} cannot use counts with gaps. Put Impute before it.")
+    chose = [s.title for s in source.walk() if s.sees_samples and s.spec.id != COUNT_FILTER]
+    if chose or data.seen:
+        raise UserError(
+            f"{listing(chose) or 'An earlier step'} already used "
+            f"{listing(sorted(seen_columns(source)), 4)} on all these samples, which can make "
+            "even noise test as significant. "
+            f"Wire {step.title} in before that."
+        )
 
-    Voom's log CPM of no reads follows the depth, so where depths differ it would call them.
-    """
-    depths = data.values.sum(axis=1, dtype=float)
-    means = [depths[data.y == code].mean() for code in np.unique(data.y)]
-    rare = data.values.sum(axis=0, dtype=float) * min(means) < depths.sum()
-    return np.asarray(rare & (max(means) > UNEVEN_DEPTH * min(means)) & ~rare.all())
+
+def _compared_rows(data: Dataset, params: DifferentialParams) -> tuple[Array, list[str]]:
+    """Those that have the outcome and every covariate, with a note on the others."""
+    only, compared, notes = params.only, data.outcome.known, []
+    if unknown := [name for name in only if name not in data.classes]:
+        raise UserError(f"There is no class {listing(unknown)}, only {listing(data.classes, 12)}.")
+    if len(set(only)) == 1:
+        raise UserError(f"Name a second class to compare with {only[0]}, or leave the list empty.")
+    if only:
+        compared = np.isin(data.y, [data.classes.index(name) for name in only])
+    for name in filter(None, (*data.covariates, *params.covariates, params.interaction)):
+        if name not in data.samples:
+            raise UserError(
+                f"There is no sample column “{name}”, only {listing(data.samples.columns, 12)}."
+            )
+        if (lacking := compared & data.samples[name].isna().to_numpy()).any():
+            notes.append(f"Left out for having no “{name}”: {listing(data.ids[lacking])}.")
+            compared = compared & ~lacking
+    if len(np.unique(data.outcome.y[compared])) < 2:
+        raise UserError(f"Too few samples are left to compare. {' '.join(notes)}")
+    return np.flatnonzero(compared), notes
 
 
 def _log2(amounts: Array) -> Array:
@@ -137,124 +155,64 @@ def _log2(amounts: Array) -> Array:
     return np.asarray(np.log2(np.maximum(amounts, lowest / 2 if 2 < lowest < np.inf else 0) + 1))
 
 
-def _refuse_unfair(step: Step, data: Dataset) -> None:
-    if data.kind in SEQUENCES:
-        raise UserError(f"{step.title} needs numbers. Put an encoder before it.")
-    data.need_labels(step.title)
-    if data.kind == "counts" and data.has_missing:
-        raise UserError(f"{step.title} cannot use counts with gaps. Put Impute before it.")
-    chose = [s.title for s in step.source.walk() if s.sees_samples and s.spec.id != COUNT_FILTER]
-    if chose or data.seen:
-        raise UserError(
-            f"{listing(chose) or 'An earlier step'} already used "
-            f"{listing(sorted(seen_columns(step.source)), 4)} on all these samples, which can make "
-            "even noise test as significant. "
-            f"Wire {step.title} in before that."
-        )
-
-
-def _compared_rows(data: Dataset, only: tuple[str, ...]) -> Array:
-    if unknown := [name for name in only if name not in data.classes]:
-        raise UserError(f"There is no class {listing(unknown)}, only {listing(data.classes, 12)}.")
-    if len(set(only)) == 1:
-        raise UserError(f"Name a second class to compare with {only[0]}, or leave the list empty.")
-    return np.flatnonzero(np.isin(data.y, [data.classes.index(n) for n in only or data.classes]))
-
-
-def _pool_groups(data: Dataset, groups: Array) -> Dataset:
-    """One row for each group in each class: the sum of counts, or else the mean."""
-    cells = groups * len(data.classes) + data.y
-    _, first, which = np.unique(cells, return_index=True, return_inverse=True)
-    if len(first) == len(data):
-        return data
-    means = class_means(data.values, which)
-    values = means * np.bincount(which)[:, None] if data.kind == "counts" else means
-    return data.take(first).with_values(values, data.features, data.kind)
-
-
-def _table(data: Dataset, found: Comparison, effect: Effects, tests: dict[str, Array]) -> Table:
-    """Every feature, the most significant first."""
-    columns = {"feature": np.asarray(data.features.index)}
-    columns |= {
-        name: data.features[name].to_numpy() for name in ANNOTATIONS if name in data.features
-    }
-    columns[effect.column] = effect.size
-    columns["higher_in"] = np.array(effect.higher.names)[effect.higher.codes]
-    if len(effect.each) > 1:
-        contrasts = {f"{name} against {effect.reference}": d for name, d in effect.each.items()}
-        columns |= {"comparison": np.array(list(contrasts))[effect.which], **contrasts}
-    titles = (f"mean in {data.classes[code]}" for code in np.unique(data.y))
-    columns |= tests | dict(zip(titles, found.means, strict=True))
-    return Table.of({name: column[found.order] for name, column in columns.items()})
-
-
-def _heat_map(data: Dataset, found: Comparison) -> tuple[Plot, str]:
-    """Of the features that differ most, with the names of the first three."""
-    order = found.order
-    best = order[np.isfinite(found.means[:, order]).any(axis=0)][:IN_HEAT_MAP]
-    if not len(best):
-        raise UserError("Every value is missing, so there is nothing to compare.")
-    values = data.values[:, best]
-    if found.sizes is not None:
-        values = log_cpm(values, found.sizes[:, None], found.sizes.mean())
-    shown = data.with_values(values, data.features.take(best), "continuous")
-    heat_map = feature_heat_map(
-        f"The {count(len(best), 'feature')} that differ most (chosen by class, so no proof of it)",
-        shown,
-        {str(data.label): Groups.classes(data)},
-        sample_order=np.argsort(data.y, kind="stable"),
+def _at_even_depth(study: Study, context: Context) -> Study:
+    """The logarithm of a few reads follows the depth, whatever the normalisation."""
+    data = study.data
+    if data.depth_ratio < UNEVEN_DEPTH:
+        return study
+    shares, seed = np.nanmin(data.class_depths) / data.class_depths, context.seed_for("thin")
+    libraries = zip(data.values, np.nan_to_num(shares, nan=1)[data.y], strict=True)
+    values = np.array([thinned(*library, seed) for library in libraries], data.values.dtype)
+    text = (
+        f"One class was sequenced {data.depth_ratio:.2g} times as deep as another, so reads were "
+        "dropped at random until the classes were even."
     )
-    return heat_map, listing(feature_names(shown)[:3])
+    verdicts = {**study.verdicts, "technical": Verdict("corrected", text, title="Depth evened")}
+    return replace(study, data=data.with_values(values, data.features, "counts"), verdicts=verdicts)
 
 
-def _tests(
-    data: Dataset, found: Comparison, effect: Effects, test: DifferentialTest, fdr: float
-) -> Result:
-    rates, order, names = false_discovery_rates(found.p_values), found.order, feature_names(data)
-    passed, present = rates < fdr, [data.classes[code] for code in np.unique(data.y)]
-    figures: dict[str, Value] = {
-        "significant": int(passed.sum()),
-        "test": test,
-        "reference": effect.reference,
-    }
-    finding = (
-        f"{passed.sum():,} of {count(len(passed), 'feature')} differ between {listing(present)} "
-        f"at a false discovery rate of {fdr:g} ({TEST_NAMES[test]})."
+def _without_rare(study: Study, notes: list[str]) -> Study:
+    """Less the features that would get under one read in a sample of the shallowest class.
+
+    Voom's log CPM of no reads follows the depth, so where depths differ it would call them.
+    """
+    data = study.data
+    depths = data.values.sum(axis=1, dtype=float)
+    means = [depths[data.y == code].mean() for code in np.unique(data.y)]
+    rare = data.values.sum(axis=0, dtype=float) * min(means) < depths.sum()
+    if max(means) <= SLIGHTLY_UNEVEN * min(means) or rare.all() or not rare.any():
+        return study
+    notes.append(
+        f"{count(int(rare.sum()), 'feature')} had too few reads to test: the classes differ in "
+        "depth, which alone would set those apart."
     )
-    if len(present) > 2:
-        finding += f" Changes are against {effect.reference}."
-    else:
-        (other,) = effect.each
-        up, down = (int((passed & side).sum()) for side in (effect.size > 0, effect.size < 0))
-        figures |= {"higher": up, "lower": down, "positive": other}
-        finding += f" In {other}, {up:,} are higher and {down:,} lower." if passed.any() else ""
-    if passed.any():
-        finding += f" The clearest: {listing(names[order[passed[order]][:3]])}."
-    columns = {"p_value": found.p_values, "fdr": rates, "significant": passed}
-    table = _table(data, found, effect, columns | {"statistic": found.statistic})
-    plots = (volcano_plot(found, effect, passed, names),)
-    tone: Tone = "good" if passed.any() else "neutral"
-    return Result(finding, tone, f"{passed.sum():,} differ", figures, plots, {"features": table})
+    kept = data.with_values(data.values[:, ~rare], data.features[~rare], data.kind)
+    return replace(study, data=kept)
 
 
-def _diagnostics(found: Comparison, data: Dataset) -> tuple[Plot, ...]:
-    plots, names = [_histogram(found.p_values)], feature_names(data)
-    if fit := found.fit:
-        drawn = np.argsort(fit.abundance)[:: math.ceil(len(names) / MOST_DRAWN)]
-        x, variation = fit.abundance[drawn], np.sqrt(fit.dispersion[drawn])
-        layers = (
-            Points(x, variation, names=names[drawn], name="features", ink="muted", size=3),
-            Lines(x, np.sqrt(fit.trended[drawn]), name="trend", ink="accent"),
-        )
-        axes = Axis("mean log2 CPM"), Axis("biological coefficient of variation")
-        plots.append(Plot("Variation within the classes", layers, *axes, "Diagnostics"))
-    return tuple(plots)
+def _small_class(study: Study) -> str:
+    data = study.data
+    if not data.label or study.design.paired:
+        return ""
+    codes, sizes = np.unique(data.y, return_counts=True)
+    fewest = int(sizes.min())
+    lopsided = fewest < SMALL_CLASS and sizes.max() >= 2 * fewest
+    enough = comb(len(data), fewest) >= FEWEST_SHUFFLES
+    name = f"“{data.classes[codes[sizes.argmin()]]}” has only {count(fewest, 'sample')}"
+    return name if lopsided and enough else ""
 
 
-def _histogram(p_values: Array) -> Plot:
-    heights, edges = np.histogram(p_values, 20, (0, 1))
-    layers = (
-        Bars(edges[:-1] + 0.025, heights, width=0.047, name="observed"),
-        Lines(edges[[0, -1]], np.full(2, heights.mean()), name="if nothing differed", dashed=True),
+def _against_shuffles(tested: Tested, small: str, fdr: float, context: Context) -> Tested:
+    """A feature must then pass both ways."""
+    study, scaled = tested.study, on_test_scale(tested.test, tested.found.sizes)
+    design = replace(study.design, blocks=None, correlation=None)
+    shuffled = shuffled_rates(study.data.values, scaled, design, context)
+    rates = np.maximum(tested.rates, shuffled)
+    lost = int((tested.rates < fdr).sum() - (rates < fdr).sum())
+    text = f"{small}, so the calls were also tested against shuffled labels"
+    text += f", which {lost:,} did not survive." if lost else "."
+    verdict = Verdict("corrected" if lost else "passed", text, title="Small class")
+    study = replace(study, verdicts={**study.verdicts, "small_class": verdict})
+    return replace(
+        tested, study=study, rates=rates, each_rates=np.maximum(tested.each_rates, shuffled)
     )
-    return Plot("P-values", layers, Axis("p-value"), Axis("features", whole=True), "Diagnostics")

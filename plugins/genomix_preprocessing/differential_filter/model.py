@@ -8,7 +8,7 @@ import pandas as pd
 
 from genomix_desktop.api import Array, Context, Result, Table, count
 from genomix_desktop.learning import Fitted
-from genomix_desktop.plots import effects, feature_names, volcano_plot
+from genomix_desktop.plots import Contrast, effects, feature_names, volcano_plot
 from genomix_desktop.stats import differential_test, false_discovery_rates
 
 from ..base import Memo, Selector
@@ -45,7 +45,8 @@ def describe(fitted: Fitted, result: Result) -> Result:
     selector, data = fitted.estimator, fitted.input
     found, passed = selector.found_, selector.rates_ < selector.fdr
     kept = found.order[selector.kept_[found.order]]
-    effect = effects(found, data, data.y[data.y >= 0])
+    first, *others = (data.classes[code] for code in np.unique(data.y[data.y >= 0]))
+    effect = effects(found, data, [Contrast(f"{c} against {first}", c, first) for c in others])
     table = {
         "feature": data.features.index[kept],
         "log2_fold_change": effect.size[kept],

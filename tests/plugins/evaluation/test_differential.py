@@ -126,7 +126,7 @@ def test_copies_of_a_sample_add_no_evidence():
     copied = Dataset.of(np.repeat(data.values, 5, axis=0), np.repeat(data.y, 5))
     once, often = (result_of(node("differential", data=d)) for d in (data, copied))
     np.testing.assert_allclose(often.tables["features"]["fdr"], once.tables["features"]["fdr"])
-    assert "pooled into 8" in often.notes[0]
+    assert "pooled into 8" in often.finding
 
 
 def test_people_who_share_a_few_genotypes_by_chance_each_count():
@@ -210,4 +210,4 @@ def test_a_deeper_class_has_no_different_genes_but_the_one_that_is_switched_on()
     data = Dataset.of(rng.negative_binomial(10, 10 / (10 + means)).astype(float), y, "counts")
     result = result_of(node("differential", data=data))
     assert features_of(result)["significant"]["F1"] and result.figures["significant"] <= 2
-    assert "too few reads" in result.notes[0]
+    assert "3 times as deep" in result.finding

@@ -1,0 +1,1 @@
+"""Linear models, fitted to every feature at once."""

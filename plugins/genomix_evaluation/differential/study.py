@@ -1,0 +1,149 @@
+"""From the sample table to a design: what is tested, what is paired, and what is allowed for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from genomix_desktop.api import Array, Dataset, UserError, Verdict, count, listing
+from genomix_desktop.plots import Contrast
+from genomix_desktop.stats import GLM_TESTS, Design, class_means
+
+from .hypothesis import Hypothesis, terms_of
+from .spec import DifferentialParams
+
+MOSTLY_PAIRED = 0.8
+"""From this share of paired samples on, the others would add less than their assumptions cost."""
+MOST_BATCH_COLUMNS = 20
+"""More batches than this are fitted as blocks, which is the same model and far quicker."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    data: Dataset
+    """With one row for each subject in each condition."""
+    design: Design
+    contrasts: Sequence[Contrast]
+    reference: str
+    terms: Sequence[str]
+    """The model in words, as its formula would list it."""
+    verdicts: dict[str, Verdict]
+
+
+def study_of(data: Dataset, groups: Array, params: DifferentialParams) -> Study:
+    """`groups` gives samples that are not independent one number."""
+    hypothesis = Hypothesis.of(data, params)
+    conditions = np.column_stack([groups, hypothesis.design.terms])
+    cells = pd.factorize(np.unique(conditions, axis=0, return_inverse=True)[1])[0]
+    first = np.unique(cells, return_index=True)[1]
+    given = hypothesis.design
+    design = replace(given, adjusted=given.adjusted[first], tested=given.tested[first])
+    design = _with_subjects(design, pd.factorize(groups[first])[0], params)
+    by = f"“{data.group}”" if data.group else "subject"
+    unmodelled = data.kind == "counts" and params.count_test in GLM_TESTS
+    verdicts = {}
+    if len(first) < len(data) or design.blocks is not None:
+        verdicts["independence"] = _independence(design, len(data), by, unmodelled)
+    subjects = [data.group or "subject"] if design.paired else []
+
+    named = [*data.batches, *data.covariates, *params.covariates]
+    taken = (*data.outcome.columns, params.interaction, *subjects)
+    names = [name for name in dict.fromkeys(named) if name not in taken]
+    design, adjusted, problems = _with_adjustments(design, data, cells, names)
+    if problems:
+        verdicts["confounding"] = Verdict("failed", " ".join(problems))
+    elif adjusted:
+        text = f"The test allows for {_quoted(adjusted)}."
+        verdicts["confounding"] = Verdict("corrected", text, title="Adjusted")
+    terms = [*subjects, *adjusted, *hypothesis.terms]
+    pooled = _pooled(data, cells, first)
+    return Study(pooled, design, hypothesis.contrasts, hypothesis.reference, terms, verdicts)
+
+
+def _pooled(data: Dataset, cells: Array, first: Array) -> Dataset:
+    """One row for each cell: the sum of counts, or else the mean."""
+    if len(first) == len(data):
+        return data
+    means = class_means(data.values, cells)
+    values = means * np.bincount(cells)[:, None] if data.kind == "counts" else means
+    return data.take(first).with_values(values, data.features, data.kind)
+
+
+def _with_subjects(design: Design, subjects: Array, params: DifferentialParams) -> Design:
+    share = (np.bincount(subjects)[subjects] > 1).mean()
+    if not share:
+        return design
+    paired = replace(design, blocks=subjects)
+    possible = paired.estimable and paired.freedom > 0
+    if params.pairing == "within_subjects" and not possible:
+        raise UserError(
+            "Too few subjects have samples in several classes to compare within subjects. "
+            "Set Pairing to automatic."
+        )
+    automatic = params.pairing == "automatic" and possible and share >= MOSTLY_PAIRED
+    return (
+        paired
+        if automatic or params.pairing == "within_subjects"
+        else replace(paired, correlation=0.0)
+    )
+
+
+def _independence(design: Design, samples: int, by: str, unmodelled: bool) -> Verdict:
+    sentences, title = [], "Pooled"
+    if len(design) < samples:
+        sentences.append(
+            f"Related samples of one class are no independent evidence, so the {samples:,} "
+            f"samples were pooled into {len(design):,}."
+        )
+    if design.blocks is not None:
+        several = count(int((np.bincount(design.blocks) > 1).sum()), "subject")
+        title = "Paired" if design.paired else "Partly paired"
+        if design.paired:
+            sentences.append(f"Samples are paired by {by} ({several}).")
+        elif unmodelled:
+            sentences.append(
+                f"This test cannot use the pairs of only {several}, which costs it a little power."
+            )
+        else:
+            sentences.append(f"The test allows for the pairs that {several} have, by {by}.")
+    return Verdict("corrected", " ".join(sentences), title=title)
+
+
+def _with_adjustments(
+    design: Design, data: Dataset, cells: Array, names: Sequence[str]
+) -> tuple[Design, list[str], list[str]]:
+    """With each column that leaves the test possible; those columns; and why not the others."""
+    adjusted, problems, outcome = list[str](), [], f"“{data.outcome.columns[0]}”"
+    first = np.unique(cells, return_index=True)[1]
+
+    def including(design: Design, name: str) -> Design:
+        terms = terms_of(data.samples[name], name in data.batches)
+        if (
+            terms.shape[1] > MOST_BATCH_COLUMNS
+            and design.blocks is None
+            and len(first) == len(data)
+        ):
+            return replace(design, blocks=np.unique(terms, axis=0, return_inverse=True)[1])
+        pooled = class_means(terms, cells) if terms.size else terms[first]
+        return replace(design, adjusted=np.hstack([design.adjusted, pooled]))
+
+    bare = design
+    for name in names:
+        wider = including(design, name)
+        if not wider.estimable:
+            alone = not including(bare, name).estimable
+            culprits = _quoted([name]) if alone else f"{_quoted([*adjusted, name])} together,"
+            problems.append(
+                f"{culprits} and {outcome} cannot be told apart: they coincide, so what differs "
+                f"may be the effect of either."
+            )
+        elif wider.freedom < 1:
+            problems.append(f"There are too few samples to allow for “{name}” as well.")
+        else:
+            design, adjusted = wider, [*adjusted, name]
+    return design, adjusted, problems
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return listing(f"“{name}”" for name in names)
