@@ -32,10 +32,11 @@ def pipelines_for(id, size, folder):
     kinds = ("counts",) if id in ON_COUNTS else getattr(spec, "accepts", DATA)
     kind = next(kind for kind in DATA if kind in kinds)
     files = [str(simulated(folder, size, DATA[kind]))]
-    data = "" if id in ("load", "pick_sequences") else draft.add("data", "load", {"files": files})
+    samples = [f"S{i}" for i in range(shape_at(size, DATA[kind])[0])]
+    loading = {"files": files} | (_batches(samples, folder) if id == "remove_batch" else {})
+    data = "" if id in ("load", "pick_sequences") else draft.add("data", "load", loading)
     if data and kind == "continuous":
         data = draft.add("scaled", "scale", {"method": "min-max"}, data=data)
-    samples = [f"S{i}" for i in range(shape_at(size, DATA[kind])[0])]
     params, wires = {}, {}
     if id == "load":
         # Under another name, or the store would have it from another node's turn.
@@ -61,6 +62,13 @@ def pipelines_for(id, size, folder):
     else:
         draft.add("result", id, params, **wires)
     return before, with_draft(Pipeline(), draft, registry())
+
+
+def _batches(samples, folder):
+    sheet = folder / f"batches_{len(samples)}.csv"
+    runs = [f"run {i % 3}" for i in range(len(samples))]
+    pd.DataFrame({"run": runs}, samples).to_csv(sheet, index_label="sample")
+    return {"samples": str(sheet), "batch": ["run"]}
 
 
 def _picking(table):
