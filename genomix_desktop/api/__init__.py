@@ -1,6 +1,6 @@
 """What a plugin imports. It loads neither pandas, scikit-learn, numba nor Qt."""
 
-from .checks import Check, Claim, Remedy, Verdict
+from .checks import Check, Claim
 from .context import Context
 from .data import (
     KIND_NAMES,
@@ -31,7 +31,7 @@ from .params import (
 )
 from .plots import Axis, Bars, Groups, Hotspots, Image, Ink, Lines, Mark, Plot, Points, Strip, Text
 from .recipe import Step, digest
-from .results import Config, Result, Table, Tone
+from .results import Config, Remedy, Result, Table, Tone, Verdict
 from .roles import RoleParams
 from .specs import (
     DATA,

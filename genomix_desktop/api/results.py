@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Verdict
 from .data import About, Dataset
 from .names import Names
 from .outcomes import Array
@@ -48,6 +47,33 @@ def _plain(column: Array) -> Array:
     import pandas as pd
 
     return np.where(pd.isna(column), "", column.astype(object)).astype(str)
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A button beside a verdict, which changes a node's settings and runs again."""
+
+    label: str
+    node: str
+    """The `Step.node` to change."""
+    values: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a check found.
+
+    A `corrected` one's text ends the finding. A `limited` or `failed` one's text starts it, and the
+    result is then not green: `limited` narrows the claim, and `failed` doubts it.
+    """
+
+    state: Literal["passed", "corrected", "limited", "failed"]
+    text: str
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    """Its evidence, which joins the result's tables."""
+    remedy: Remedy | None = None
+    title: str = ""
+    """A few words for its chip. By default, the check's title."""
 
 
 @dataclass(frozen=True, eq=False)

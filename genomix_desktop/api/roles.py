@@ -3,6 +3,11 @@
 from .params import Params, param
 
 
+class ClassName(Params):
+    name: str = param("", "Class", "As the file has it.", editor="choice")
+    to: str = param("", "New name", "Empty leaves its samples unlabelled.")
+
+
 class RoleParams(Params):
     reference: str = param(
         "",
@@ -14,15 +19,30 @@ class RoleParams(Params):
     batch: tuple[str, ...] = param(
         (),
         "Batches",
-        "Columns of technical facts, such as the run or the plate. A result is doubted if one of "
-        "them goes with the label or the clusters.",
+        "Columns of technical facts, such as the run or the plate, besides those that are "
+        "recognised. Tests and predictions allow for them. “none” switches that off.",
         editor="choice",
         advanced=True,
     )
     covariate: tuple[str, ...] = param(
         (),
         "Covariates",
-        "Columns of biological facts, such as age or sex. They are checked as batches are.",
+        "Columns of biological facts, such as age or sex. Tests of differences allow for them, "
+        "and other results are checked against them.",
+        editor="choice",
+        advanced=True,
+    )
+    no_role: tuple[str, ...] = param(
+        (),
+        "Give no role to",
+        "Columns that are not the subjects, batches, test set or clusters that they look like.",
+        editor="choice",
+        advanced=True,
+    )
+    classes: tuple[ClassName, ...] = param(
+        (),
+        "Rename or merge classes",
+        "Classes that get the same name become one.",
         editor="choice",
         advanced=True,
     )

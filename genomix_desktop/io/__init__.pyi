@@ -12,10 +12,10 @@ from .dataset import read_dataset as read_dataset
 from .dataset import with_annotation as with_annotation
 from .formats import format_of as format_of
 from .geo import read_series as read_series
-from .labels import NONE as NONE
-from .labels import with_roles as with_roles
 from .matching import values_for as values_for
 from .reading import Options as Options
 from .reading import Reading as Reading
+from .roles import NONE as NONE
+from .roles import with_roles as with_roles
 from .sequences import read_fasta as read_fasta
 from .source import Source as Source

@@ -27,7 +27,12 @@ def as_classes(column: pd.Series, note: Callable[[str], None]) -> pd.Series:
     """`1.0` is class `1`, and `WT` is `wt`. Measurements are refused."""
     column = without_unknowns(column).astype("str")
     column = column.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
-    _refuse_numbers(column)
+    if holds_numbers(column):
+        raise UserError(
+            f"“{column.name}” holds a number for each sample ({column.nunique():,} different "
+            "ones), and not classes. Set Outcome to number, or add a column that sorts the numbers "
+            "into groups, such as low and high."
+        )
     spellings: dict[str, str] = {}
     for name in column.value_counts().index:
         plain = " ".join(unicodedata.normalize("NFC", name).casefold().rstrip(".").split())
@@ -38,17 +43,12 @@ def as_classes(column: pd.Series, note: Callable[[str], None]) -> pd.Series:
     return column
 
 
-def _refuse_numbers(column: pd.Series) -> None:
+def holds_numbers(column: pd.Series) -> bool:
     """Numbers are classes if they are few and shared, or if they count classes from 0 or 1."""
     sizes = column.value_counts()
     numbers = pd.to_numeric([name.replace(",", ".") for name in sizes.index], errors="coerce")
     if len(sizes) <= 2 or np.isnan(numbers).mean() > 0.1:
-        return
+        return False
     numbers, shared = np.sort(numbers[~np.isnan(numbers)]), (sizes > 1).mean()
     numbered = numbers[0] in (0, 1) and (np.diff(numbers) == 1).all() and shared > 0.9
-    if not numbered and (len(sizes) > FEW_CLASSES or shared < 0.5):
-        raise UserError(
-            f"“{column.name}” holds a number for each sample ({len(sizes):,} different ones, from "
-            f"{numbers[0]:g} to {numbers[-1]:g}), and a label must hold classes. Choose another "
-            "column, or add one that sorts the numbers into groups, such as low and high."
-        )
+    return bool(not numbered and (len(sizes) > FEW_CLASSES or shared < 0.5))

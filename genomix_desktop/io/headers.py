@@ -2,6 +2,8 @@
 
 import re
 
+from .vocabulary import SET_MARKS
+
 
 def _tag(value: str, *keys: str) -> re.Pattern[str]:
     """Finding the sign and looking back for the key is far quicker than trying every word."""
@@ -14,7 +16,6 @@ _TAGS = {
     "organism": _tag(r".+?(?= [A-Z]{2}=|$)", r"\bOS="),
     "label": _tag(r"[^\s\]|;]+", r"\b(?i:label|class|group).", r"\b(?i:family)."),
 }
-_SETS = {"train", "training", "test", "testing", "validation", "valid", "val", "dev"}
 
 
 def _sorts(cells: list[str]) -> bool:
@@ -51,7 +52,7 @@ def _add(columns: dict[str, list[str]], fields: list[list[str]], noun: str, labe
         if not _sorts(cells) or (noun == "word" and len(set(cells)) < 2):
             continue
         name = f"{noun} {number}"
-        if {cell.lower() for cell in cells} <= _SETS:
+        if {cell.lower() for cell in cells} <= SET_MARKS:
             name = "set"
         elif labels and not any(columns["label"]):
             name = "label"

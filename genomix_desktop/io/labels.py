@@ -1,19 +1,28 @@
-"""Chooses the label and the column that keeps related samples together, and types the rest."""
+"""Chooses the label, proposes the other columns' roles, and types them."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from ..api import Dataset, UserError, count, listing
+from ..api import SEQUENCES, Dataset, count, listing
 from .cells import MISSING, TEXT, number, sort_of
-from .classes import as_classes, without_unknowns
+from .classes import as_classes, holds_numbers, without_unknowns
 from .reading import Part, Reading
-from .sheets import TCGA_PATIENT
+from .roles import (
+    NONE,
+    column_named,
+    columns_named,
+    holds_clusters,
+    marks_test_set,
+    why_a_batch,
+    with_roles,
+)
+from .subject_ids import id_stems, subjects_in_ids
+from .subjects import are_pairs, subject_column
 from .vocabulary import CLASS_WORD, COVARIATE_WORD, DIAGNOSTICS, ID_WORD, IDS, meaning
 
-NONE = "none"
+ID_STEM = "name_stem"
 _MOST_CLASSES = 50
 _NEVER_CHOSEN = re.compile(
     r"(?i)set|site|organism|platform_id|description|symbol|found_in|name_prefix|(field|word) \d+"
@@ -23,23 +32,46 @@ _NEVER_CHOSEN = re.compile(
 
 def as_dataset(part: Part, reading: Reading) -> Dataset:
     assert part.kind
-    samples = _with_facts_in_ids(part.samples)
+    options, named = reading.options, reading.options.named_roles
+    samples, from_ids = _with_facts_in_ids(part, reading)
     for name in samples.columns:
         samples[name] = without_unknowns(samples[name])
-    group = _group(samples, part.name, reading)
-    label = _label(samples, group, part.name, reading)
-    for name in samples.columns:
-        if name == label:
-            samples[name] = as_classes(samples[name], reading.note)
-        elif name != group:
-            samples[name] = _typed(name, samples[name])
-    data = Dataset(part.values, samples, part.features, part.kind, label, group)
-    if label and (lacking := int(samples[label].isna().sum())) and "found_in" not in samples:
-        reading.note(f"“{label}” is missing for {count(lacking, 'sample')}, left unlabelled.")
-    options = reading.options
-    data = with_roles(
-        data, options.positive, options.reference, options.batches, options.covariates
+    plain = columns_named(named.no_role, samples, named.title_of("no_role"))
+    given = {*plain, *columns_named(named.batch, samples, named.title_of("batch"))}
+    given.update(columns_named(named.covariate, samples, named.title_of("covariate")))
+    group = _group(samples, from_ids, given, part.name, reading)
+    technical = {n: why for n, column in samples.items() if (why := why_a_batch(str(n), column))}
+    label = _label(samples, {group, *given, *technical}, part.name, reading)
+    numeric = label is not None and holds_numbers(samples[label])
+    if label and not numeric:
+        samples[label] = as_classes(samples[label], reading.note)
+    data = Dataset(
+        part.values, samples, part.features, part.kind, None if numeric else label, group
     )
+    free = [name for name in samples.columns if name not in {label, group, *given}]
+    if not (group or options.group):
+        data = _with_found_subjects(data, [n for n in free if n not in technical], reading)
+    batches = tuple(name for name in free if name in technical)
+    split = next((name for name in free if marks_test_set(samples[name])), None)
+    made = frozenset(name for name in samples.columns if holds_clusters(name) and name not in plain)
+    reading.reasons.update({name: technical[name] for name in batches})
+    reading.reasons.update(dict.fromkeys(filter(None, [split]), "its values are training and test"))
+
+    as_text = (data.label, data.group, *batches)
+    typed = {n: _typed(n, samples[n], n == label) for n in samples.columns if n not in as_text}
+    response = (label,) if label and numeric else ()
+    data = replace(data, samples=data.samples.assign(**typed), response=response)
+    data = replace(data, batches=batches, split=split, made_columns=made)
+    return _with_classes_told(with_roles(data, named, options.positive), reading)
+
+
+def _with_classes_told(data: Dataset, reading: Reading) -> Dataset:
+    lacking = int((~data.outcome.known).sum())
+    if data.outcome.columns and lacking and "found_in" not in data.samples:
+        name = data.outcome.columns[0]
+        reading.note(f"“{name}” is missing for {count(lacking, 'sample')}, left unlabelled.")
+    if data.batches:
+        reading.decide("", "Batches", listing(data.batches), "technical facts", "batch")
     if len(data.classes) == 2:
         why = (
             "as you set"
@@ -50,57 +82,68 @@ def as_dataset(part: Part, reading: Reading) -> Dataset:
     return replace(data, colour_order=data.classes)
 
 
-def _with_facts_in_ids(samples: pd.DataFrame) -> pd.DataFrame:
-    samples, ids = samples.copy(), samples.index.to_series()
-    has_patients = any(meaning(name) == "patient" for name in samples.columns)
-    if not has_patients and any(map(TCGA_PATIENT.match, ids.tolist())):
-        patients = ids.str.extract(TCGA_PATIENT)[0]
-        if patients.dropna().duplicated().any():
-            samples["patient"] = patients
+def _with_facts_in_ids(part: Part, reading: Reading) -> tuple[pd.DataFrame, list[str]]:
+    """With the title of the column of subjects, if the ids gave one."""
+    samples, ids, added = part.samples.copy(), part.samples.index.to_series(), []
+    if not any(meaning(name) == "patient" for name in samples.columns):
+        title, subjects, why = subjects_in_ids(ids, part.kind in SEQUENCES) or ("", ids, "")
+        if title and title not in samples:
+            samples[title], reading.reasons[title], added = subjects, why, [title]
     if not len(samples.columns) and len(ids) < 10_000:
         # Offered as a label, but never chosen: a name is too weak a sign.
         prefixes = ids.str.replace(r"(?i)[ _.-]*(rep)?\d+$", "", regex=True)
         sizes = prefixes.value_counts()
         if 2 <= len(sizes) <= 10 and sizes.min() > 1 and "" not in sizes:
             samples["name_prefix"] = prefixes
-    return samples
+    return samples, added
 
 
-def _named(wanted: str, samples: pd.DataFrame, file: str, setting: str) -> str | None:
-    """The column that the user means. None for “none”."""
-    close = [name for name in samples.columns if name.casefold() == wanted.strip().casefold()]
-    if wanted in samples or len(close) == 1:
-        return wanted if wanted in samples else close[0]
-    if wanted.lower() == NONE:
-        return None
-    has = f"Choose one of {listing(samples.columns, 12)}" if len(samples.columns) else ""
-    raise UserError(
-        f"{setting}: the samples of {file} have no column “{wanted}”. "
-        f"{has or 'Add a sample sheet that has it'}."
-    )
-
-
-def _group(samples: pd.DataFrame, file: str, reading: Reading) -> str | None:
+def _group(
+    samples: pd.DataFrame, from_ids: list[str], taken: set[str], file: str, reading: Reading
+) -> str | None:
+    """The subjects that the user, the ids or a title name."""
     if wanted := reading.options.group:
-        group = _named(wanted, samples, file, "Keep together")
+        group = column_named(wanted, samples, file, "Keep together")
         reading.decide("", "Keep together", group or NONE, "as you set", "group")
         return group
     named = [name for name in samples.columns if meaning(name) == "patient"]
-    for name in [*named, *samples.columns.intersection(["FID"])]:
+    for name in [*from_ids, *named, *samples.columns.intersection(["FID"])]:
         present = samples[name].dropna()
         # PLINK's family id often holds a population instead.
         fewest = max(3, len(present) / 6) if name == "FID" else 2
         is_answer = present.str.fullmatch(r"(?i)yes|no|true|false|[01yn]").all()
-        if not is_answer and fewest <= present.nunique() < len(present):
-            why = f"{count(len(present), 'sample')} share {present.nunique():,} values"
-            reading.decide("", "Keep together", name, why, "group")
-            reading.note(
-                f"Samples with the same “{name}” always share a fold ({why}). "
-                f"Set Keep together to “{NONE}” to switch that off."
-            )
+        free = name not in taken and name.casefold() != reading.options.label.casefold()
+        if free and not is_answer and fewest <= present.nunique() < len(present):
+            _tell_of_subjects(samples[name], reading.reasons.get(name, "by its title"), reading)
             return name
-    reading.decide("", "Keep together", NONE, "no patient has several samples", "group")
     return None
+
+
+def _with_found_subjects(data: Dataset, free: list[str], reading: Reading) -> Dataset:
+    columns, stems = {n: data.samples[n] for n in free}, id_stems(data.samples.index.to_series())
+    # Inside a class, `KO_day1_1` and `KO_day1_2` are more often replicates than one subject.
+    unwanted = ID_STEM in (*data.samples, *reading.options.named_roles.no_role)
+    if not unwanted and not stems.is_unique and are_pairs(stems, data.y):
+        columns[ID_STEM] = stems.rename(ID_STEM)
+    name = subject_column(data, columns)
+    if name is None:
+        reading.decide("", "Keep together", NONE, "no patient has several samples", "group")
+        return data
+    _tell_of_subjects(columns[name], "the samples of a level resemble each other", reading)
+    return replace(data, samples=data.samples.assign(**{name: columns[name]}), group=name)
+
+
+def _tell_of_subjects(column: pd.Series, sign: str, reading: Reading) -> None:
+    name, why = (
+        str(column.name),
+        f"{count(column.count(), 'sample')} share {column.nunique():,} values",
+    )
+    reading.reasons[name] = f"{why}; {sign}"
+    reading.decide("", "Keep together", name, reading.reasons[name], "group")
+    reading.note(
+        f"Samples with the same “{name}” count as one subject ({why}). "
+        f"Set Keep together to “{NONE}” to switch that off."
+    )
 
 
 def rank_as_label(name: str, column: pd.Series) -> int:
@@ -121,12 +164,11 @@ def rank_as_label(name: str, column: pd.Series) -> int:
     return 2 if name.lower() == "tissue" else int(_typed(name, column).dtype != float)
 
 
-def _label(samples: pd.DataFrame, group: str | None, file: str, reading: Reading) -> str | None:
+def _label(samples: pd.DataFrame, taken: set[object], file: str, reading: Reading) -> str | None:
     if wanted := reading.options.label:
-        label = _named(wanted, samples, file, "Label")
+        label = column_named(wanted, samples, file, "Label")
         reading.decide("", "Label", label or NONE, "as you set", "label")
         return label
-    taken = {group, *reading.options.batches, *reading.options.covariates}
     ranks = {
         name: rank_as_label(name, samples[name]) for name in samples.columns if name not in taken
     }
@@ -137,6 +179,7 @@ def _label(samples: pd.DataFrame, group: str | None, file: str, reading: Reading
         rivals = sum(rank > 0 for rank in ranks.values()) > len(best)
         why = "by its title" if rivals else "the only column of classes"
         reading.decide("", "Label", best[0], why, "label")
+        reading.reasons[best[0]] = why
         return best[0]
     why = "no column holds classes"
     if best:
@@ -148,8 +191,10 @@ def _label(samples: pd.DataFrame, group: str | None, file: str, reading: Reading
     return None
 
 
-def _typed(name: str, column: pd.Series) -> pd.Series:
+def _typed(name: str, column: pd.Series, outcome: bool = False) -> pd.Series:
     """Quantities become numbers. Ids and a few numbered classes stay text."""
+    if outcome:
+        return pd.to_numeric(column.str.replace(",", "."), errors="coerce").astype(float)
     found = column.dropna().unique().tolist()
     if not found or meaning(name) in IDS or ID_WORD.search(name):
         return column
@@ -165,38 +210,3 @@ def _typed(name: str, column: pd.Series) -> pd.Series:
     if is_whole and few and len(found) <= _MOST_CLASSES:
         return column.str.replace(r"[.,]0+$", "", regex=True)
     return column.map(numbers).astype(float)
-
-
-def with_roles(
-    data: Dataset, positive: str, reference: str, batches: Sequence[str], covariates: Sequence[str]
-) -> Dataset:
-    """The data with the classes and columns that the user named. What is empty stays as it is."""
-
-    def columns(names: Sequence[str], setting: str) -> tuple[str, ...]:
-        found = tuple(filter(None, (_named(n, data.samples, "this data", setting) for n in names)))
-        if data.label in found:
-            raise UserError(f"{setting}: “{data.label}” is the label. Choose another column.")
-        return found
-
-    data = replace(
-        data,
-        positive=_class_named(data, positive, "positive class") if positive else data.positive,
-        reference=_class_named(data, reference, "reference") if reference else data.reference,
-        batches=columns(batches, "Batches") if batches else data.batches,
-        covariates=columns(covariates, "Covariates") if covariates else data.covariates,
-    )
-    if data.positive and data.positive == data.reference:
-        raise UserError(f"“{data.positive}” cannot be both the positive class and the reference.")
-    return data
-
-
-def _class_named(data: Dataset, wanted: str, role: str) -> str:
-    if data.label is None:
-        raise UserError(f"The {role} “{wanted}” needs a label. Choose one under Label.")
-    close = [name for name in data.classes if name.casefold() == wanted.strip().casefold()]
-    if wanted not in data.classes and len(close) != 1:
-        raise UserError(
-            f"“{data.label}” has no class “{wanted}”. "
-            f"Choose the {role} from {listing(data.classes, 12)}."
-        )
-    return wanted if wanted in data.classes else close[0]

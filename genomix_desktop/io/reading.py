@@ -6,7 +6,7 @@ from typing import Literal, Self, TypeAlias
 
 import pandas as pd
 
-from ..api import Array, Context, Kind
+from ..api import Array, Context, Kind, RoleParams
 
 ColumnUse: TypeAlias = Literal["measurement", "description", "id", "ignored"]
 
@@ -18,9 +18,7 @@ class Options:
     label: str = ""
     group: str = ""
     positive: str = ""
-    reference: str = ""
-    batches: tuple[str, ...] = ()
-    covariates: tuple[str, ...] = ()
+    named_roles: RoleParams = field(default_factory=RoleParams)
     samples_in_rows: bool | None = None
     kind: Kind | None = None
     roles: tuple[tuple[str, str, ColumnUse], ...] = ()
@@ -54,6 +52,8 @@ class Reading:
     options: Options = field(default_factory=Options)
     decisions: list[Decision] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    reasons: dict[str, str] = field(default_factory=dict)
+    """Why each sample column got the role that is proposed for it."""
     unmatched: list[tuple[str, str]] = field(default_factory=list)
     """Ids that a sample sheet and the data do not share, each with where it is missing."""
     header: list[str] = field(default_factory=list)

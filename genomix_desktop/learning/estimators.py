@@ -147,6 +147,8 @@ def check_input(step: Step, data: Dataset) -> None:
             raise UserError(
                 f"{step.title} needs numbers, but gets {got}. Put an encoder before it."
             )
+        if data.kind == "counts" and "continuous" in spec.accepts:
+            raise UserError(f"{step.title} cannot use {got}. Put Normalise counts before it.")
         wanted = " or ".join(KIND_NAMES[kind] for kind in spec.accepts)
         raise UserError(f"{step.title} works on {wanted}, but gets {got}. Choose another node.")
     if not data.values.size:

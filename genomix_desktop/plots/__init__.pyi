@@ -9,6 +9,7 @@ from .heat_maps import feature_heat_map as feature_heat_map
 from .heat_maps import feature_names as feature_names
 from .heat_maps import most_variable as most_variable
 from .heat_maps import pair_heat_map as pair_heat_map
+from .study_design import design_tables as design_tables
 from .trees import Branch as Branch
 from .trees import tree_plot as tree_plot
 from .volcano import MOST_DRAWN as MOST_DRAWN

@@ -1,5 +1,6 @@
 """A first look at a data set that was just loaded. Large data is judged from a regular sample."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -21,16 +22,17 @@ from ..api import (
     listing,
 )
 from ..stats.pca import principal_components
-from ..stats.profiles import centred, profiles, spaced
 from ..stats.quality import outlying
+from ..stats.sketch import centred, profiles, spaced
 from .charts import SampleMap, bar_chart, box_plot, class_map
+from .study_design import crossing_plots, design_tables
 
 MOST_SAMPLES, MOST_FEATURES, FEATURES_SCANNED = 3000, 500, 5000
 MOST_CLASSES_DRAWN = 30
 
 
-def overview(data: Dataset) -> Result:
-    """The finding, figures, plots and table `samples` that every node that loads data shows."""
+def overview(data: Dataset, reasons: Mapping[str, str] | None = None) -> Result:
+    """What every node that loads data shows. `reasons` says why columns got their roles."""
     figures: dict[str, Value] = {"samples": len(data), "features": len(data.features)}
     columns: dict[str, Array] = {"sample": data.ids}
     columns |= {str(n): np.asarray(c) for n, c in data.samples.items() if n not in columns}
@@ -52,6 +54,10 @@ def overview(data: Dataset) -> Result:
         if len(members) <= MOST_CLASSES_DRAWN:
             colours = Groups.classes(data, np.arange(len(members)))
             plots.append(bar_chart("Class sizes", data.classes, members, "samples", colours))
+    if data.group:
+        sentences.append(f"{count(data.samples[data.group].nunique(), 'subject')} by {data.group}")
+    if data.batches:
+        sentences.append(f"Batches by {listing(data.batches)}")
     if data.has_missing:
         gaps = np.array([np.count_nonzero(~np.isfinite(row)) for row in data.values])
         figures["missing"] = int(gaps.sum())
@@ -77,13 +83,12 @@ def overview(data: Dataset) -> Result:
             figures["outlying"] = len(far)
             columns.setdefault("outlying", np.where(np.isin(data.ids, far), "yes", ""))
             sentences.append(f"Far from the other samples: {listing(far, 3)}")
+    paged = (replace(p, page="Overview" if i < 2 else "Quality") for i, p in enumerate(plots))
     return Result(
         " ".join(f"{sentence}." for sentence in sentences),
         figures=figures,
-        plots=tuple(
-            replace(p, page="Overview" if i < 2 else "Quality") for i, p in enumerate(plots)
-        ),
-        tables={"samples": Table.of(columns)},
+        plots=(*paged, *crossing_plots(data)),
+        tables={"samples": Table.of(columns), **design_tables(data, reasons)},
         data=data,
     )
 

@@ -53,12 +53,12 @@ from .neighbours import nearest_neighbours as nearest_neighbours
 from .neighbours import squared_distances as squared_distances
 from .pca import Components as Components
 from .pca import principal_components as principal_components
-from .profiles import centred as centred
-from .profiles import profiles as profiles
-from .profiles import spaced as spaced
 from .quality import Quality as Quality
 from .quality import outlying as outlying
 from .quality import sample_quality as sample_quality
+from .sketch import centred as centred
+from .sketch import profiles as profiles
+from .sketch import spaced as spaced
 from .structure.statistic import widest_gap as widest_gap
 from .structure.test import Structure as Structure
 from .structure.test import structure_test as structure_test

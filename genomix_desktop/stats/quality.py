@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..api import NUMBERS, Array, Dataset
-from .profiles import centred, profiles
+from .sketch import centred, profiles
 
 FEWEST_SAMPLES = 4
 FEWEST_FEATURES = 50

@@ -20,7 +20,7 @@ _MOST_CHOICES = 2000
 def run(params: LoadParams, step: Step, context: Context) -> Result:
     reading = Reading(context, _options(params))
     data = read_dataset(params.files, reading, params.samples, params.annotation)
-    found = overview(data)
+    found = overview(data, reading.reasons)
     tables = {"preview": _preview(data), "decisions": _decisions(reading), **found.tables}
     if reading.unmatched:
         ids, files = zip(*reading.unmatched, strict=True)
@@ -34,7 +34,7 @@ def run(params: LoadParams, step: Step, context: Context) -> Result:
         tables=tables,
         notes=(*reading.notes, *found.notes),
         decided=_decided(params, reading),
-        choices=_choices(data, reading),
+        choices=_choices(params, data, reading),
         # Later nodes look up genes in the annotation that the data did not take from it.
         fingerprint=" ".join(map(_checksum, reading.annotations)),
     )
@@ -51,9 +51,7 @@ def _options(params: LoadParams) -> Options:
         label=params.label,
         group=params.group,
         positive=params.positive,
-        reference=params.reference,
-        batches=params.batch,
-        covariates=params.covariate,
+        named_roles=params,
         samples_in_rows=in_rows.get(params.orientation),
         kind=None if params.values == "automatic" else params.values,
         roles=tuple((row.first, row.last, row.role) for row in params.roles),
@@ -76,14 +74,17 @@ def _decided(params: LoadParams, reading: Reading) -> dict[str, str]:
     return decided
 
 
-def _choices(data: Dataset, reading: Reading) -> dict[str, tuple[str, ...]]:
+def _choices(params: LoadParams, data: Dataset, reading: Reading) -> dict[str, tuple[str, ...]]:
     columns = (NONE, *map(str, data.samples.columns))
+    renamed = [each.name for each in params.classes]
     titles, half = reading.header, _MOST_CHOICES // 2
     return {
         "label": columns,
         "group": columns,
         "batch": columns[1:],
         "covariate": columns[1:],
+        "no_role": columns[1:],
+        "classes": tuple(dict.fromkeys([*renamed, *data.classes[:_MOST_CHOICES]])),
         "reference": data.classes[:_MOST_CHOICES],
         "positive": data.classes if len(data.classes) == 2 else (),
         # What is not a measurement stands at either end of a wide table.

@@ -33,14 +33,15 @@ class LoadParams(RoleParams):
     label: str = param(
         "",
         "Label",
-        "The column that holds the classes. Left empty, it is worked out; “none” means no label.",
+        "The column that holds the classes, or a number. Left empty, it is worked out; "
+        "“none” means no label.",
         editor="choice",
     )
     group: str = param(
         "",
         "Keep together (subject)",
-        "Samples with one value in this column, such as a patient, always share a fold. "
-        "Empty looks for a patient column; “none” switches it off.",
+        "Samples with one value in this column, such as a patient, share a fold and are paired "
+        "in tests. Empty looks for such a column; “none” switches it off.",
         editor="choice",
     )
     positive: str = param(
@@ -110,7 +111,7 @@ LOAD = Node(
     "It works out how the files are laid out, shows each decision, and lets you change it.",
     code="genomix_io.load.node:run",
     params=LoadParams,
-    version=4,
+    version=5,
     category="Data",
     icon="file-import-outline",
     synonyms=(

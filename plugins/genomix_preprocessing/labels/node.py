@@ -8,6 +8,7 @@ import pandas as pd
 from genomix_desktop.api import Context, Dataset, Params, Result, Step, UserError, count, listing
 from genomix_desktop.io import FEW_CLASSES, NONE, as_classes, with_roles
 from genomix_desktop.learning import RELATED, keep_together, select_samples
+from genomix_desktop.plots import design_tables
 
 from ..filters.matching import MOST_OFFERED, column_of
 from ..wires import data_on_wire, samples_result, set_aside
@@ -34,18 +35,21 @@ def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
         classes = as_classes(data.samples[label], notes.append)
         data = replace(data, samples=data.samples.assign(**{label: classes}))
         _check_classes(data)
-    data = with_roles(data, params.positive, params.reference, params.batch, params.covariate)
+    data = with_roles(data, params, params.positive)
     finding = _label_in_words(data) + (f" Samples of one {group} share a fold." if group else "")
     if before.group == RELATED and group != RELATED:
         # Similar sequences and identical rows stay together, as they do straight from a file.
         data = keep_together(data, [data.samples[name] for name in (group, RELATED) if name])
     columns = (*map(str, before.samples.columns), NONE)
+    result = samples_result(finding, data, notes)
     return replace(
-        samples_result(finding, data, notes),
+        result,
+        tables={**result.tables, **design_tables(data)},
         summary=label or "no label",
         choices={
             **dict.fromkeys(("label", "group"), columns),
-            **dict.fromkeys(("event", "batch", "covariate"), columns[:-1]),
+            **dict.fromkeys(("event", "batch", "covariate", "no_role"), columns[:-1]),
+            "classes": (*(each.name for each in params.classes), *data.classes[:MOST_OFFERED]),
             **dict.fromkeys(("positive", "reference"), data.classes[:MOST_OFFERED]),
         },
         decided={

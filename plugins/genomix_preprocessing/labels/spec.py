@@ -46,6 +46,7 @@ CHOOSE_LABEL = Node(
     "before it runs again.",
     code="genomix_preprocessing.labels.node:choose_label",
     params=LabelParams,
+    version=2,
     category="Data",
     icon="tag-outline",
     synonyms=("target", "class", "outcome", "patient", "group", "positive class", "batch", "role"),

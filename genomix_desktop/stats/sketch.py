@@ -4,7 +4,7 @@ import numpy as np
 
 from ..api import Array, Dataset, is_linear
 
-MOST_FEATURES = 4000
+MANY_FEATURES, MOST_FEATURES = 500, 4000
 PRIOR_READS = 8
 """Added before the logarithm, so that the noise of a few reads does not set samples apart."""
 
@@ -36,3 +36,12 @@ def centred(values: Array, scaled: bool = False) -> Array:
     spread = values.std(axis=0)
     varies = spread > 1e-9 * np.abs(means) + 1e-300
     return np.asarray(values[:, varies] / spread[varies] if scaled else values[:, varies])
+
+
+def comparable(data: Dataset, most: int = MOST_FEATURES, rows: Array | None = None) -> Array:
+    """Profiles in which no few features or extreme values decide the distance between two rows."""
+    values = centred(profiles(data, most, rows))
+    spreads = values.std(axis=0)
+    # The flattest features of a genome hold little but noise.
+    kept = spreads >= (np.median(spreads) if len(spreads) > MANY_FEATURES else 0)
+    return np.asarray(np.clip(values[:, kept] / spreads[kept], -3, 3))

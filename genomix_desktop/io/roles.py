@@ -1,0 +1,111 @@
+"""The roles of sample columns: those that are proposed, and those that the user names."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from ..api import Dataset, RoleParams, UserError, listing
+from .vocabulary import BATCH_VALUE, BATCH_WORD, NOT_TECHNICAL, SET_MARKS
+
+NONE = "none"
+_FRACTION = re.compile(r"-?\d+[.,]\d*[1-9]0*")
+_CLUSTERS = re.compile(
+    r"(?i)((earlier|consensus|seurat|k-?means)[ _.]?)?(clusters?|leiden|louvain|k-?means)"
+    r"([ _.]?(id|label|number|\d+))?|k\d\d?"
+)
+
+
+def column_named(wanted: str, samples: pd.DataFrame, file: str, setting: str) -> str | None:
+    """The column that the user means. None for “none”."""
+    close = [name for name in samples.columns if name.casefold() == wanted.strip().casefold()]
+    if wanted in samples or len(close) == 1:
+        return wanted if wanted in samples else close[0]
+    if wanted.lower() == NONE:
+        return None
+    has = f"Choose one of {listing(samples.columns, 12)}" if len(samples.columns) else ""
+    raise UserError(
+        f"{setting}: the samples of {file} have no column “{wanted}”. "
+        f"{has or 'Add a sample sheet that has it'}."
+    )
+
+
+def columns_named(names: Sequence[str], samples: pd.DataFrame, setting: str) -> tuple[str, ...]:
+    return tuple(filter(None, (column_named(n, samples, "this data", setting) for n in names)))
+
+
+def why_a_batch(name: str, column: pd.Series) -> str:
+    """Empty unless it names a technical fact that several samples share."""
+    # `seqRun` and `LibPrep` are two words each.
+    words, found = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name), column.dropna().unique()
+    if not 2 <= len(found) <= column.count() / 2 or NOT_TECHNICAL.search(words):
+        return ""
+    if BATCH_WORD.search(words) and not any(map(_FRACTION.fullmatch, found)):
+        return "its title names a technical fact"
+    return "its values name a technical fact" if all(map(BATCH_VALUE.fullmatch, found)) else ""
+
+
+def marks_test_set(column: pd.Series) -> bool:
+    marks = {cell.lower() for cell in column.dropna().unique()[: len(SET_MARKS) + 1]}
+    return marks <= SET_MARKS and 0 < len(marks & {"train", "training"}) < len(marks)
+
+
+def holds_clusters(name: str) -> bool:
+    return bool(_CLUSTERS.fullmatch(name))
+
+
+def with_roles(data: Dataset, named: RoleParams, positive: str = "") -> Dataset:
+    """The data with the classes and columns that the user named. What is empty stays as it is."""
+    batches, covariates, plain = (
+        columns_named(getattr(named, name), data.samples, named.title_of(name))
+        for name in ("batch", "covariate", "no_role")
+    )
+    if clash := {*batches, *covariates} & {*data.outcome.columns}:
+        raise UserError(
+            f"“{listing(clash)}” is the label, so it cannot be a batch or a covariate too. "
+            "Choose another column."
+        )
+
+    def kept(earlier: Sequence[str], given: Sequence[str], now: Collection[str]) -> tuple[str, ...]:
+        taken = {*batches, *covariates, *plain, *data.outcome.columns, data.group}
+        earlier = () if len(given) > len(now) else earlier  # It was given as “none”.
+        return tuple(dict.fromkeys([*(name for name in earlier if name not in taken), *now]))
+
+    data = _renamed(data, {each.name: each.to.strip() for each in named.classes if each.name})
+    reference = named.reference
+    data = replace(
+        data,
+        positive=_class_named(data, positive, "positive class") if positive else data.positive,
+        reference=_class_named(data, reference, "reference") if reference else data.reference,
+        batches=kept(data.batches, named.batch, batches),
+        covariates=kept(data.covariates, named.covariate, covariates),
+        group=None if data.group in plain else data.group,
+        split=next(iter(kept([*filter(None, [data.split])], (), ())), None),
+    )
+    if data.positive and data.positive == data.reference:
+        raise UserError(f"“{data.positive}” cannot be both the positive class and the reference.")
+    return data
+
+
+def _renamed(data: Dataset, names: dict[str, str]) -> Dataset:
+    """Classes that get one name are merged. One that gets none is left unlabelled."""
+    if not names or data.label is None:
+        return data
+    new = {_class_named(data, old, "class to rename"): to or None for old, to in names.items()}
+    column = data.samples[data.label].map(lambda name: new.get(name, name)).astype("str")
+    positive, reference = (new.get(name or "", name) for name in (data.positive, data.reference))
+    samples = data.samples.assign(**{data.label: column})
+    return replace(data, samples=samples, positive=positive, reference=reference)
+
+
+def _class_named(data: Dataset, wanted: str, role: str) -> str:
+    if data.label is None:
+        raise UserError(f"The {role} “{wanted}” needs a label. Choose one under Label.")
+    close = [name for name in data.classes if name.casefold() == wanted.strip().casefold()]
+    if wanted not in data.classes and len(close) != 1:
+        raise UserError(
+            f"“{data.label}” has no class “{wanted}”. "
+            f"Choose the {role} from {listing(data.classes, 12)}."
+        )
+    return wanted if wanted in data.classes else close[0]
