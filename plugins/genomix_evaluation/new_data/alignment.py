@@ -30,6 +30,8 @@ class Aligned:
     """How many single gaps were filled."""
     outliers: int = 0
     """How many samples lie far outside the training data."""
+    gaps: Array | None = None
+    """Which values were missing, of all the samples as they came; None if none was."""
 
 
 def overlap(new: Dataset, model: Dataset) -> float:
@@ -77,7 +79,8 @@ def align_features(new: Dataset, model: Dataset, used: Callable[[], Iterable[str
             typical = typical * depth[:, None]
         np.copyto(values, typical, where=gaps)
         filled = int(gaps[:, ~absent].sum())
-    return Aligned(new.with_values(values, model.features, model.kind), absent, filled, outliers)
+    data = new.with_values(values, model.features, model.kind)
+    return Aligned(data, absent, filled, outliers, gaps if gaps.any() else None)
 
 
 def near_copies(new: Dataset, old: Dataset) -> Array:

@@ -20,6 +20,7 @@ from genomix_desktop.api import (
 from genomix_desktop.learning import Fitted, Training, choose_chain, inner_credit, known_features
 from genomix_desktop.plots import bar_chart, box_plot
 
+from ..new_data.flags import flags_of, scored_anyway
 from ..new_data.samples import NewData
 from ..parts import joined
 
@@ -43,7 +44,12 @@ def run(params: Params, step: Step, context: Context) -> Result:
         clustering = fitted.step.spec.gives == "clustering"
         result = _placed(fitted, new, duplicates) if clustering else _classified(fitted, new)
 
-    sentences = []
+    flags = flags_of(new, everyone.cohort)
+    failed = sum(map(bool, flags.values()))
+    tables = {"samples": Table.of({**result.tables["samples"].columns, "flag": [*flags.values()]})}
+    if new.absent:
+        tables["missing_features"] = Table.of({"feature": new.absent})
+    sentences = [scored_anyway(flags, "sample")] if failed else []
     if len(chains) > 1:
         sentences.append(f"The training samples chose it among {len(chains)} models.")
     if known := int((duplicates >= 0).sum()):
@@ -54,13 +60,14 @@ def run(params: Params, step: Step, context: Context) -> Result:
         "model": fitted.step.title,
         "missing_features": len(new.absent),
         "training_samples_among_them": known,
+        "failed": failed,
     }
     more = Result(
         " ".join(sentences),
-        "doubt" if new.doubtful else "neutral",
+        "doubt" if new.doubtful or failed else "neutral",
         count(len(new.table), "sample"),
         figures,
-        tables={"missing_features": Table.of({"feature": new.absent})} if new.absent else {},
+        tables=tables,
         notes=tuple(new.notes),
     )
     return joined(result, more)

@@ -5,8 +5,9 @@ PREDICT = Node(
     title="Predict",
     help="Applies a classifier or a clustering to new samples. Features are matched by name, and "
     "every step of the model is replayed. Steps on the new data's own wire come first, fitted on "
-    "it alone. Of several classifiers, the training samples choose one.",
-    version=2,
+    "it alone. Of several classifiers, the training samples choose one. A new sample that "
+    "looks failed beside the training samples is flagged, but still scored.",
+    version=3,
     code="genomix_evaluation.predict.node:run",
     icon="crystal-ball",
     synonyms=("apply", "new samples", "classify", "assign", "score", "diagnose", "inference"),
