@@ -46,7 +46,7 @@ def test_copies_are_reported_as_corrected_and_stay_green():
     data = shifted(gap=6)
     doubled = replace(data, values=np.vstack([data.values[:30]] * 2))
     result = result_of(CLAIMS["prediction"](doubled))
-    assert result.tone == "good" and list(result.tables["checks"]["verdict"]) == ["corrected"]
+    assert result.tone == "good" and result.verdicts["independence"].state == "corrected"
 
 
 def too_few(step, result, training):
