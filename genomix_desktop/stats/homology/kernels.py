@@ -9,6 +9,8 @@ from numba.extending import intrinsic
 from ...api import Array
 
 WINDOW = 64
+MASKED = 32
+"""Added to a letter of low complexity."""
 COVERAGE = 0.5
 REACH = 4000
 """A place is compared with at most this many others of its seed: more are a repeat."""
@@ -30,6 +32,7 @@ class Text(NamedTuple):
 
 class Rule(NamedTuple):
     scores: Array
+    unknown: int
     opening: int
     extension: int
     ungapped: int
@@ -46,6 +49,22 @@ class Rule(NamedTuple):
 @intrinsic
 def _ones(context: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda _, builder, __, words: builder.ctpop(words[0])
+
+
+@njit(nogil=True, cache=True)
+def low_complexity(letters: Array, unknown: int, length: int, pairs: int) -> Array:
+    """Whether each place lies in a stretch of this length with so many pairs of equal letters."""
+    masked, counts, equal = np.zeros(len(letters), np.bool_), np.zeros(unknown + 1, np.int64), 0
+    for place, letter in enumerate(letters):
+        equal += counts[letter] * (letter != unknown)
+        counts[letter] += 1
+        if place >= length:
+            gone = letters[place - length]
+            counts[gone] -= 1
+            equal -= counts[gone] * (gone != unknown)
+        if equal >= pairs:
+            masked[place + 1 - length : place + 1] = True
+    return masked
 
 
 @njit(nogil=True, cache=True)
@@ -122,7 +141,7 @@ def _any_alike(windows: Array, needs: Array, groups: Array, i: int, start: int, 
     return found
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, _nrt=False)
 def _root(parents: Array, member: int) -> int:
     while parents[member] != member:
         parents[member] = parents[parents[member]]
@@ -130,7 +149,7 @@ def _root(parents: Array, member: int) -> int:
     return member
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, _nrt=False)
 def _homologous(text: Text, a: int, b: int, rule: Rule, tried: Array, rows: Array) -> bool:
     """By the alignment through these two places."""
     one, other, letters = text.owners[a], text.owners[b], text.letters
@@ -166,12 +185,12 @@ def _homologous(text: Text, a: int, b: int, rule: Rule, tried: Array, rows: Arra
     )
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, _nrt=False)
 def _extend(
     letters: Array, a: int, b: int, height: int, width: int, way: int, rule: Rule, rows: Array
 ) -> tuple[int, int, int]:
     """The best alignment from these places in one direction, and how much of each it takes."""
-    cells, gaps, unknown = rows[0], rows[1], len(rule.scores) - 1
+    cells, gaps = rows[0], rows[1]
     height, width, drop = min(height, _LONGEST), min(width, _LONGEST), rule.drop * _SCORE
     extension = rule.extension * _SCORE - 1
     opening = rule.opening * _SCORE + extension
@@ -187,7 +206,7 @@ def _extend(
             above = cells[column] if column <= high else _NOTHING
             down = max(above - opening, gaps[column] - extension) if column <= high else _NOTHING
             theirs = letters[b + way * (column - 1)]
-            same = (letter == theirs) & (letter != unknown)
+            same = (letter % MASKED == theirs % MASKED) & (letter % MASKED != rule.unknown)
             cell = diagonal + rule.scores[letter, theirs] * _SCORE + same * _IDENTICAL + 1
             cell = max(cell, down, across)
             cells[column], gaps[column], diagonal = cell, down, above

@@ -15,11 +15,9 @@ from itertools import pairwise
 import numpy as np
 
 from ...api import Array, Context, Kind
-from .kernels import WINDOW, Rule, Text, link_buckets, sorted_seeds
+from .kernels import MASKED, WINDOW, Rule, Text, link_buckets, low_complexity, sorted_seeds
 
 E_VALUE = 1e-3
-LARGEST_BUCKET = 1000
-"""Seeds are made long enough that about this many places share one."""
 SEEDS_AT_ONCE = 50_000
 SHAPES = (
     (0, 1, 3, 4, 6, 7, 9, 10, 12, 13, 15, 16),
@@ -46,8 +44,12 @@ class Scoring:
     alike: float
     """The share of a window that must be."""
     shortest_seed: int
+    bucket: int
+    """Seeds are made long enough that at most about this many places share one."""
     ungapped: int
     drop: int
+    plain: tuple[int, int]
+    """A stretch of this length is of low complexity if it holds this many pairs of equal letters."""
 
 
 @cache
@@ -58,12 +60,42 @@ def _protein() -> Scoring:
     blosum, letters = substitution_matrices.load("BLOSUM62"), "".join(classes)
     scores = np.array([[blosum[a, b] for b in letters] for a in letters], np.int64)
     scores = np.pad(scores, (0, 1), constant_values=-1)
-    return Scoring(classes, scores, 11, 1, 0.267, 0.041, 0.3, 0.135, 0.39, 4, 45, 60)
+    return Scoring(
+        classes,
+        scores,
+        opening=11,
+        extension=1,
+        lambda_=0.267,
+        k=0.041,
+        identity=0.3,
+        chance=0.135,
+        alike=0.39,
+        shortest_seed=4,
+        bucket=1000,
+        ungapped=55,
+        drop=45,
+        plain=(12, 15),
+    )
 
 
 def _nucleotide() -> Scoring:
     scores = np.pad(5 * np.eye(4, dtype=np.int64) - 3, (0, 1), constant_values=-1)
-    return Scoring(("A", "C", "G", "T"), scores, 5, 2, 0.625, 0.41, 0.8, 0.25, 0.64, 8, 28, 60)
+    return Scoring(
+        ("A", "C", "G", "T"),
+        scores,
+        opening=5,
+        extension=2,
+        lambda_=0.625,
+        k=0.41,
+        identity=0.8,
+        chance=0.25,
+        alike=0.66,
+        shortest_seed=8,
+        bucket=20,
+        ungapped=30,
+        drop=40,
+        plain=(24, 160),
+    )
 
 
 def homology_groups(sequences: Array, kind: Kind, context: Context, known: Array) -> Array:
@@ -77,8 +109,14 @@ def homology_groups(sequences: Array, kind: Kind, context: Context, known: Array
     text, classes = _encoded(texts, scoring)
     lengths = text.ends - text.starts
     needed = np.log(scoring.k * np.maximum(lengths, 1) * residues / E_VALUE) / scoring.lambda_
+    # Repeats of a few letters match each other by chance, so their matches earn nothing.
+    scores = np.tile(
+        np.pad(np.minimum(scoring.scores, 0), (0, MASKED - len(scoring.scores))), (2, 2)
+    )
+    scores[: len(scoring.scores), : len(scoring.scores)] = scoring.scores
     rule = Rule(
-        scoring.scores,
+        scores,
+        len(scoring.scores) - 1,
         scoring.opening,
         scoring.extension,
         scoring.ungapped,
@@ -88,8 +126,8 @@ def homology_groups(sequences: Array, kind: Kind, context: Context, known: Array
         scoring.alike,
         needed,
     )
-    weight = np.log(LARGEST_BUCKET / len(classes)) / np.log(scoring.chance)
-    weight = max(scoring.shortest_seed, int(np.ceil(weight)))
+    weight = np.log(scoring.bucket / len(classes)) / np.log(scoring.chance)
+    weight = int(np.clip(np.ceil(weight), scoring.shortest_seed, len(SHAPES[0])))
     _, first, places = np.unique(known, return_index=True, return_inverse=True)
     parents, tried = first[places], np.zeros(2 ** min(24, residues.bit_length() + 2), np.int64)
     for number, shape in enumerate(SHAPES):
@@ -115,6 +153,9 @@ def _encoded(texts: list[str], scoring: Scoring) -> tuple[Text, Array]:
     letters = codes[np.frombuffer(joined.encode("ascii", "replace"), np.uint8)]
     sizes = [*map(len, scoring.classes), 1]
     classes = np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)[letters]
+    masked = low_complexity(letters, len(alphabet), *scoring.plain)
+    letters[masked] += MASKED
+    classes[masked] = len(scoring.classes)
 
     # Unknown places get classes at random, so that they match only by chance.
     unknown, filled = classes == len(scoring.classes), classes.copy()
