@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from genomix_desktop.api import Context, UserError
 from genomix_desktop.stats.structure.null import Null, latent_scores
+from genomix_desktop.stats.structure.outliers import find_outliers
 from genomix_desktop.stats.structure.statistic import widest_gap
 from genomix_desktop.stats.structure.test import structure_test
 from tests import simulated_clusters as simulations
@@ -129,3 +130,30 @@ def test_a_cloud_cut_in_two_has_no_gap_and_two_clouds_have_one():
 
 def test_golubs_leukaemias_are_clustered(shared):
     assert structure_test(loaded("Golub").values, Context()).p_value <= 0.05
+
+
+def test_many_outliers_are_found_and_do_not_hide_the_clusters(few_nulls):
+    rng = np.random.default_rng(0)
+    values = planted(rng, 2, 40, 200)[0]
+    values[:8] += 40 * rng.normal(size=(8, 200))
+    assert np.array_equal(np.flatnonzero(find_outliers(values)), np.arange(8))
+    assert structure_test(values, Context()).found
+
+
+@pytest.mark.parametrize("scatter", [1, 3])
+def test_three_distant_samples_that_resemble_each_other_are_no_outliers(scatter):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(60, 200))
+    values[:3] = scatter * values[:3] + rng.normal(0, 3, 200)
+    assert not find_outliers(values).any()
+
+
+def test_a_sample_without_replicates_is_no_outlier():
+    values = simulations.replicates(np.random.default_rng(0), 20, 3, 100).values
+    assert not find_outliers(values[2:]).any()
+
+
+def test_outliers_are_found_among_more_samples_than_are_compared():
+    values = np.random.default_rng(0).normal(size=(2000, 50))
+    values[[0, 1]] *= 5
+    assert np.array_equal(np.flatnonzero(find_outliers(values)), [0, 1])

@@ -15,6 +15,7 @@ from ...api import Array, Axis, Bars, Context, Lines, Plot, UserError, Value
 from ..draws import at_most
 from ..units import in_mixed_units
 from .null import Null
+from .outliers import find_outliers
 from .statistic import clumpiness, leading_components
 
 NULLS = 99
@@ -50,6 +51,11 @@ class Structure:
     """Whether it also beats nulls that are spread evenly, as along a gradient."""
     few_features: int = 0
     """If the evidence lies only in a few features that go together, their number."""
+
+    @staticmethod
+    def outliers_in(values: Array) -> Array:
+        """Whether each row, with features in one unit, is an outlier that no test would count."""
+        return find_outliers(values)
 
     @property
     def found(self) -> bool:
@@ -168,7 +174,9 @@ def _tested_part(values: Array, rng: np.random.Generator) -> Array:
 
 
 def _without_strays(values: Array) -> Array:
-    """Leave out a sample, such as a failed array, that takes up a leading component by itself."""
+    """Leave out the outliers, and then a sample that takes up a leading component by itself."""
+    if (outlying := find_outliers(values)).any():
+        values = values[~outlying] - values[~outlying].mean(axis=0)
     for _ in range(MOST_STRAYS):
         squares = leading_components(values, 2) ** 2
         shares = (squares / (squares.sum(axis=0) + SAME * squares.sum())).max(axis=1)
