@@ -1,0 +1,71 @@
+"""The prepared data behind a clustering, before any choice among features.
+
+Clusters are judged here, so that no filter, reduction or search can flatter them.
+"""
+
+import numpy as np
+
+from genomix_desktop.api import SEQUENCES, Array, Step
+from genomix_desktop.learning import Training, effect_of, is_prepared, steps_before
+from genomix_desktop.stats import Structure, in_mixed_units, spaced
+
+MOST_FEATURES, FEWEST_FEATURES = 1000, 50
+MOST_CELLS = 2_000_000
+SAMPLES_FOR_SPREADS = 500
+
+
+def prepared_values(chain: Step, training: Training) -> Array | None:
+    """None if they are not plain numbers, or if a column other than the batches shaped them."""
+    # Values that still hold their batches would show those as clusters.
+    removers = (step for step in chain.walk() if _removes_batches_blindly(step))
+    needed = {earlier.key for step in removers for earlier in step.walk()}
+
+    def chooses(step: Step) -> bool:
+        learned = getattr(step.spec, "learns", False) and effect_of(step) != "keeps"
+        return step.key not in needed and bool(step.ranges or step.sees_samples or learned)
+
+    ends = steps_before(chain, chooses, lambda step: is_prepared(training.data(step)))
+    if training.samples.seen or any(map(_is_shaped, ends)):
+        return None
+    # Branches that part after a common start are judged at that start.
+    keys = {step.key for step in ends}
+    starts = [s for s in ends if not any(e.key in keys for e in list(s.walk())[:-1])]
+    found = map(training.data, starts)
+    parts = [data.values for data in found if data.kind not in SEQUENCES and not data.has_missing]
+    if not parts:
+        return None
+    return parts[0] if len(parts) == 1 else np.hstack(parts)
+
+
+def comparable_values(chain: Step, training: Training) -> Array | None:
+    """The prepared features that vary most, in one unit, and few enough for a quick check."""
+
+    def narrowed() -> Array:
+        values = prepared_values(chain, training)
+        if values is None:
+            return np.empty((0, 0))
+        spreads = values[spaced(len(values), SAMPLES_FOR_SPREADS)].std(axis=0, dtype=float)
+        most = np.clip(MOST_CELLS // len(values), FEWEST_FEATURES, MOST_FEATURES)
+        kept = np.argsort(-spreads, kind="stable")[: min(most, (spreads > 0).sum())]
+        unit = spreads[kept] if in_mixed_units(spreads) else 1
+        return np.asarray(values[:, kept] / unit, dtype=float)
+
+    values = training.remember((chain.key, "comparable"), narrowed)
+    return values if values.size else None
+
+
+def outlying_rows(chain: Step, training: Training) -> Array | None:
+    """Whether each training row is an outlier. None where that cannot be judged."""
+    values = comparable_values(chain, training)
+    if values is None:
+        return None
+    return training.remember((chain.key, "outliers"), lambda: Structure.outliers_in(values))
+
+
+def _removes_batches_blindly(step: Step) -> bool:
+    return getattr(step.spec, "removes_batches", False) and not step.fits_labels
+
+
+def _is_shaped(step: Step) -> bool:
+    own = step.sees_samples and not _removes_batches_blindly(step)
+    return own or any(map(_is_shaped, step.feeders))
