@@ -11,6 +11,7 @@ from genomix_desktop.api import Array, Result, Step, UserError, count, listing
 from genomix_desktop.learning import FEWEST_IN_CLUSTER, Rows, Training
 from genomix_desktop.stats import align_labels, at_most, majority_vote, match_clusters, subsample
 
+from ..prepared import outlying_rows
 from .plots import live_map
 from .runs import View, by_source, pipelines_of, run_on
 from .splits import ConsensusSplit, choose, splits_of
@@ -30,7 +31,10 @@ class Consensus:
                 f"{step.title} needs at least {2 * FEWEST_IN_CLUSTER} samples to form two groups, "
                 f"but gets {len(rows)}. Add more samples."
             )
-        rows = at_most(rows, self.most_samples, rng)
+        # Left in, each outlier would take up a component and a cluster of the runs.
+        outlying = outlying_rows(step, training)
+        self.outliers_ = rows[:0] if outlying is None else np.unique(training.rows[outlying])
+        rows = at_most(np.setdiff1d(rows, self.outliers_), self.most_samples, rng)
         self.compared_ = training if np.array_equal(rows, training.rows) else training.subset(rows)
         self.pipelines_ = pipelines_of(step.inputs["members"])
         views = self._run(rng)
@@ -82,18 +86,19 @@ class Consensus:
 
     def _label(self, rows: Array) -> tuple[Array, Array]:
         """Each row's cluster, and the share of the votes that agree."""
+        outlying = np.isin(rows, self.outliers_)
+        labels, confidence = np.where(outlying, -1, 0), np.ones(len(rows))
         if self.chosen_ is None:
-            return np.zeros(len(rows), int), np.ones(len(rows))
+            return labels, confidence
         clusters = self.chosen_.clusters
         # Noise takes part as one more group, so that an outlier's votes are not lost.
         reference = _with_noise(clusters)
         support = (align_labels(self.chosen_.runs, reference) == reference).mean(axis=0)
         inside = np.isin(rows, self.compared_.rows)
         places = np.searchsorted(self.compared_.rows, rows[inside])
-        labels, confidence = np.empty(len(rows), int), np.empty(len(rows))
         labels[inside], confidence[inside] = clusters[places], support[places]
-        if not inside.all():
-            labels[~inside], confidence[~inside] = self._vote(rows[~inside])
+        if (others := ~inside & ~outlying).any():
+            labels[others], confidence[others] = self._vote(rows[others])
         return labels, confidence
 
     def _vote(self, rows: Rows) -> tuple[Array, Array]:

@@ -9,6 +9,9 @@ from genomix_desktop.api import Result, Table, Tone, count, listing
 from genomix_desktop.learning import Fitted, has_classes, partition_result, with_classes
 from genomix_desktop.stats import Structure, structure_test
 
+from ..checks.continuum import continuum
+from ..checks.outliers import set_aside
+from ..checks.spec import CONTINUUM, OUTLIERS
 from .model import Consensus
 from .plots import choice_plots, consensus_map
 from .splits import ConsensusSplit
@@ -17,6 +20,8 @@ from .structure import tested_values
 UNTESTED = (
     "Whether the clusters are real was not tested: that needs numbers which no label has shaped."
 )
+LEAST_AGREEMENT = 0.45
+"""One data set of noise in twenty passes the test, but the runs split noise with less agreement."""
 
 
 def describe(fitted: Fitted, result: Result) -> Result:
@@ -31,8 +36,9 @@ def describe(fitted: Fitted, result: Result) -> Result:
 
     values = tested_values(step, training)
     structure = None if values is None else structure_test(values, training.context)
-    tested = _with_verdict(result, consensus, structure)
-    notes = _notes(consensus, len(training.rows), None if values is None else len(values))
+    tested = _with_verdict(_with_own_checks(result, fitted), consensus, structure)
+    samples_kept = len(training.rows) - len(consensus.outliers_)
+    notes = _notes(consensus, samples_kept, None if values is None else len(values))
     # Labels describe the clusters; they have no say in how far to trust them.
     return replace(with_classes(replace(tested, notes=notes), step, fitted), tone=tested.tone)
 
@@ -72,6 +78,16 @@ def _with_choice(result: Result, fitted: Fitted, chosen: ConsensusSplit) -> Resu
     )
 
 
+def _with_own_checks(result: Result, fitted: Fitted) -> Result:
+    """The finding depends on one check; the other must also name clusters too small to count."""
+    verdicts = dict(result.verdicts)
+    if verdict := continuum(fitted.step, result, fitted.training):
+        verdicts[CONTINUUM.id] = verdict
+    if (noise := fitted.clusters < 0).any():
+        verdicts[OUTLIERS.id] = set_aside(fitted.training.samples.ids[noise])
+    return replace(result, verdicts=verdicts)
+
+
 def _with_verdict(result: Result, consensus: Consensus, structure: Structure | None) -> Result:
     chosen, clusters = consensus.chosen_, consensus.labels_
     evidence = structure.sentence if structure else UNTESTED
@@ -91,6 +107,9 @@ def _with_verdict(result: Result, consensus: Consensus, structure: Structure | N
     groups = f"of {listing((f'{size:,}' for size in sizes), 10)} samples"
     if outliers:
         groups += f", apart from {count(outliers, 'outlier')}"
+    if (verdict := result.verdicts.get(CONTINUUM.id)) and verdict.state == "failed":
+        finding = f"The best split, into {len(sizes)} groups {groups}, is shown."
+        return replace(result, finding=finding, tone="doubt", summary="a continuum")
     if structure is None or not structure.found:
         finding = (
             f"{evidence} The best split, into {len(sizes)} groups {groups}, is shown, "
@@ -98,6 +117,13 @@ def _with_verdict(result: Result, consensus: Consensus, structure: Structure | N
         )
         summary = "no evidence of clusters" if structure else f"{len(sizes)} groups, untested"
         return replace(result, finding=finding, tone="doubt", summary=summary)
+    if chosen.agreement < LEAST_AGREEMENT:
+        finding = (
+            f"No subtypes can be named: the runs disagree (ARI {chosen.agreement:.2f}) on the "
+            f"{len(sizes)} groups shown, {groups}. The test for clusters gave "
+            f"p = {structure.p_value:.2f}."
+        )
+        return replace(result, finding=finding, tone="doubt", summary="no stable subtypes")
     if chosen.separation.gap <= 0:
         finding = (
             f"{evidence} But the {len(sizes)} groups shown, {groups}, run into each other: "

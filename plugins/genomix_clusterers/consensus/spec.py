@@ -36,7 +36,7 @@ class ConsensusParams(ClustererParams):
 
 CONSENSUS = Clusterer(
     id="consensus",
-    version=3,
+    version=4,
     title="Consensus subtypes",
     help="Runs every setting of the wired clusterers on subsamples, keeps the groups that they "
     "agree on, chooses how many there are, and tests whether the data has clusters at all.",

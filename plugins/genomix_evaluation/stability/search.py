@@ -89,12 +89,18 @@ def shared_input(search: Step, training: Training) -> SharedInput:
     that were measured. Chains that share none are compared on all their features side by side."""
     seen = bool(training.samples.seen)
     step = last_shared(
-        steps_before(search, lambda s: s.ranges or s.supervised or mixes_features(s))
+        steps_before(search, lambda s: s.ranges or _is_shaped(s) or mixes_features(s))
     )
     if step and is_prepared(data := training.data(step)):
         return SharedInput(data.values, known_features(step, training).values, seen, step)
     values = known_features(search, training).values
-    return SharedInput(values, values, seen or search.supervised)
+    return SharedInput(values, values, seen or _is_shaped(search))
+
+
+def _is_shaped(step: Step) -> bool:
+    """Whether a sample column shaped its output, other than by having batches removed blindly."""
+    blind = getattr(step.spec, "removes_batches", False) and not step.fits_labels
+    return (step.sees_samples and not blind) or any(map(_is_shaped, step.feeders))
 
 
 def _check_samples(

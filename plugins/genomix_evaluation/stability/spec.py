@@ -84,7 +84,7 @@ def _method(params: StabilityParams, figures: Stored) -> str:
 
 STABILITY_SEARCH = Clusterer(
     id="stability_search",
-    version=2,
+    version=3,
     title="Stability search",
     help="Finds the clustering that changes least when the samples are resampled. Wire in any "
     "clusterers: every range in each chain is tried, and the pipelines are compared.",

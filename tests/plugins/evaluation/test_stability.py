@@ -106,7 +106,8 @@ def test_a_stable_cut_through_one_long_cloud_is_not_called_clusters(nulls):
     values = rng.normal(size=(120, 1)) + 0.2 * rng.normal(size=(120, 6))
     result = result_of(search(kmeans(Dataset.of(values), 3)))
     assert result.figures["stability"] > 0.5 and result.figures["p_value"] > 0.05
-    assert result.tone == "doubt" and result.finding.startswith("There is no evidence of clusters")
+    assert result.tone == "doubt" and result.finding.startswith("The samples form a continuum")
+    assert "There is no evidence of clusters" in result.finding
     assert set(result.tables["samples"]["cluster"]) >= {1, 2}
 
 
