@@ -51,7 +51,7 @@ from .specs import (
     collect,
 )
 from .templates import LOADED, Draft, Example, Start, Template
-from .words import count, duration, listing
+from .words import count, duration, listing, quoted
 
 __all__ = [
     "DATA",
@@ -131,4 +131,5 @@ __all__ = [
     "listing",
     "natural_order",
     "param",
+    "quoted",
 ]

@@ -196,6 +196,15 @@ class Dataset:
         return self.values.dtype.kind == "f" and not np.isfinite(self.values.sum(dtype=float))
 
     @cached_property
+    def marked_test(self) -> Array:
+        """Whether `split` marks each sample for testing; without such a mark, for validation."""
+        if self.split not in self.samples:
+            return np.zeros(len(self), bool)
+        marks = self.samples[self.split].fillna("train").str.lower()
+        testing = marks.str.startswith("test")
+        return np.asarray(testing if testing.any() else ~marks.str.startswith("train"))
+
+    @cached_property
     def undecided(self) -> tuple[str, ...]:
         """The failed samples that were neither left out nor kept on purpose."""
         failed = () if self.failed_reviewed else self.failed

@@ -231,6 +231,10 @@ class Step:
         """Whether its fit is given the whole sample table."""
         return isinstance(self.spec, Estimator) and "samples" in self.spec.needs
 
+    @property
+    def removes_batches(self) -> bool:
+        return isinstance(self.spec, Transformer) and self.spec.removes_batches
+
     @cached_property
     def fits_labels(self) -> bool:
         """Whether this step's own fit is given the outcome."""
@@ -260,6 +264,12 @@ class Step:
     def supervised(self) -> bool:
         """Whether it, or a replayed step before it, does."""
         return self.sees_samples or any(step.supervised for step in self.feeders)
+
+    @cached_property
+    def shaped(self) -> bool:
+        """Like `supervised`, but for batches that were removed without the outcome."""
+        blind = self.removes_batches and not self.fits_labels
+        return (self.sees_samples and not blind) or any(step.shaped for step in self.feeders)
 
     @cached_property
     def learns(self) -> bool:

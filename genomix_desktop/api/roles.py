@@ -4,7 +4,7 @@ from .params import Params, param
 
 
 class ClassName(Params):
-    name: str = param("", "Class", "As the file has it.", editor="choice")
+    name: str = param("", "Class", "Its name so far.", editor="choice")
     to: str = param("", "New name", "Empty leaves its samples unlabelled.")
 
 

@@ -18,6 +18,11 @@ def listing(names: Iterable[object], most: int = 5) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}"
 
 
+def quoted(names: Iterable[object], most: int = 5) -> str:
+    """`“a” and “b”`."""
+    return listing((f"“{name}”" for name in names), most)
+
+
 def duration(seconds: float) -> str:
     """`6 s`, `3 min`, `1.5 h`."""
     if seconds < 90:

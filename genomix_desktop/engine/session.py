@@ -27,7 +27,16 @@ from .store import PARTIAL, Store
 from .tasks import run_task
 
 State: TypeAlias = Literal[
-    "not run", "out of date", "ready", "queued", "running", "done", "note", "partial", "error"
+    "not run",
+    "out of date",
+    "ready",
+    "queued",
+    "running",
+    "done",
+    "note",
+    "doubt",
+    "partial",
+    "error",
 ]
 """`ready` is an optimizer, or a model that runs inside another node."""
 
@@ -51,7 +60,7 @@ class Status:
 
     @property
     def current(self) -> bool:
-        return self.state in ("done", "note", "partial")
+        return self.state in ("done", "note", "doubt", "partial")
 
 
 def available_cores() -> int:
@@ -219,8 +228,8 @@ class Session:
                     "error", failure.message, failure.details, None, result, failure.question
                 )
             if result and self._has_result(id):
-                marked = result.notes or result.tone == "doubt"
-                return Status("note" if marked else "done", result=result)
+                marked: State = "note" if result.notes else "done"
+                return Status("doubt" if result.tone == "doubt" else marked, result=result)
         if id in self._wanted:
             return Status("queued", result=result)
         if step and last and last.key.startswith(step.key + PARTIAL):

@@ -154,7 +154,8 @@ class Guide(DropPage):
         failed = "The data could not be read. The message below says what to change."
         failed = "First, please answer the question below." if status.question else failed
         ready = (
-            "Check the preview below, then pick a question. You can drop a sample sheet here too."
+            "Check the study design and the preview below, then pick a question. You can drop a "
+            "sample sheet here too."
         )
         self.status.setText(
             ready if about else failed if status.state == "error" else "Reading your data…"

@@ -3,6 +3,7 @@ from .alphabets import in_one_alphabet as in_one_alphabet
 from .annotation import read_annotation as read_annotation
 from .classes import FEW_CLASSES as FEW_CLASSES
 from .classes import as_classes as as_classes
+from .classes import holds_numbers as holds_numbers
 from .coordinates import PRIMARY_CHROMOSOME as PRIMARY_CHROMOSOME
 from .coordinates import chromosome_name as chromosome_name
 from .dataset import Loaded as Loaded

@@ -7,8 +7,6 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from ..api import UserError
-
 FEW_CLASSES = 10
 _UNKNOWN = re.compile(
     r"(?i)\[?(unknown|unk|missing|undetermined|n\.d"
@@ -24,15 +22,9 @@ def without_unknowns(column: pd.Series) -> pd.Series:
 
 
 def as_classes(column: pd.Series, note: Callable[[str], None]) -> pd.Series:
-    """`1.0` is class `1`, and `WT` is `wt`. Measurements are refused."""
+    """`1.0` is class `1`, and `WT` is `wt`."""
     column = without_unknowns(column).astype("str")
     column = column.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
-    if holds_numbers(column):
-        raise UserError(
-            f"“{column.name}” holds a number for each sample ({column.nunique():,} different "
-            "ones), and not classes. Set Outcome to number, or add a column that sorts the numbers "
-            "into groups, such as low and high."
-        )
     spellings: dict[str, str] = {}
     for name in column.value_counts().index:
         plain = " ".join(unicodedata.normalize("NFC", name).casefold().rstrip(".").split())

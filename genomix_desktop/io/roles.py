@@ -72,7 +72,8 @@ def with_roles(data: Dataset, named: RoleParams, positive: str = "") -> Dataset:
         earlier = () if len(given) > len(now) else earlier  # It was given as “none”.
         return tuple(dict.fromkeys([*(name for name in earlier if name not in taken), *now]))
 
-    data = _renamed(data, {each.name: each.to.strip() for each in named.classes if each.name})
+    for each in (each for each in named.classes if each.name):
+        data = _renamed(data, each.name, each.to.strip() or None)
     reference = named.reference
     data = replace(
         data,
@@ -88,14 +89,12 @@ def with_roles(data: Dataset, named: RoleParams, positive: str = "") -> Dataset:
     return data
 
 
-def _renamed(data: Dataset, names: dict[str, str]) -> Dataset:
+def _renamed(data: Dataset, old: str, new: str | None) -> Dataset:
     """Classes that get one name are merged. One that gets none is left unlabelled."""
-    if not names or data.label is None:
-        return data
-    new = {_class_named(data, old, "class to rename"): to or None for old, to in names.items()}
-    column = data.samples[data.label].map(lambda name: new.get(name, name)).astype("str")
-    positive, reference = (new.get(name or "", name) for name in (data.positive, data.reference))
-    samples = data.samples.assign(**{data.label: column})
+    old = _class_named(data, old, "class to rename")
+    column = data.samples[data.label]
+    positive, reference = (new if name == old else name for name in (data.positive, data.reference))
+    samples = data.samples.assign(**{str(data.label): column.mask(column == old, new)})
     return replace(data, samples=samples, positive=positive, reference=reference)
 
 

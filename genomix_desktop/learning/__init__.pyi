@@ -38,10 +38,12 @@ from .folds import groups_by_class as groups_by_class
 from .folds import hold_out as hold_out
 from .folds import make_folds as make_folds
 from .folds import share_of as share_of
+from .groups import Related as Related
 from .groups import count_grouped as count_grouped
 from .groups import fingerprints as fingerprints
-from .groups import linked_groups as linked_groups
+from .groups import related_samples as related_samples
 from .groups import telling_sets as telling_sets
+from .groups import with_similar_sequences as with_similar_sequences
 from .held_out import HeldOut as HeldOut
 from .held_out import refuse_if_label_was_seen as refuse_if_label_was_seen
 from .replay import Fitted as Fitted

@@ -34,6 +34,7 @@ def with_checks(step: Step, result: Result, context: Context) -> Result:
         result,
         finding=" ".join([*said("failed"), *said("limited"), result.finding, *said("corrected")]),
         tone="doubt" if said("failed") else narrowed,
+        summary=next((v.title for v in verdicts.values() if v.state == "failed"), result.summary),
         tables={**result.tables, **tables},
         verdicts={id: replace(verdict, tables={}) for id, verdict in verdicts.items()},
     )

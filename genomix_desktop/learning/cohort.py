@@ -51,6 +51,12 @@ class Cohort:
             return replace(joined, seen=joined.seen.union(joined.samples.columns))
         return joined
 
+    @cached_property
+    def avoids_homologues(self) -> bool:
+        """A clustering that no outcome guides is looking for the families of sequences."""
+        clusters = all(step.spec.gives == "clustering" for step in self.steps)
+        return not clusters or any(step.supervised for step in self.steps)
+
     def refuse_reading_outcome(self, step: Step) -> None:
         if outcome := set(step.columns_in(self.table)) & set(self.table.outcome.columns):
             raise UserError(

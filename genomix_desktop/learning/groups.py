@@ -1,28 +1,98 @@
-"""Samples that must share a fold: identical rows, one patient's samples, similar sequences."""
+"""Samples that are not independent: copies, one subject's samples, homologous sequences."""
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..api import SEQUENCES, Array, Dataset
+from ..api import SEQUENCES, Array, Context, Dataset, Step, digest
 from ..stats.linking import linked, own_if_unknown
+from ..stats.resemblance import are_design_cells, resembling_groups
 from ..stats.similar_sequences import similar_pairs
 from .cohort import Cohort
 
 WORD_LENGTH = {"protein": 20, "dna": 60, "rna": 60}
 CHANCE_TIES = 0.05
+ONE_FAMILY = 0.6
+"""A class with more than this share of its sequences in one group cannot be held out."""
 
 _FEW_COLUMNS, _MOST_COLUMNS = 3, 20_000
 
 
-def sample_groups(cohort: Cohort) -> Array:
+@dataclass(frozen=True, eq=False)
+class Related:
+    groups: Array
     """One number for each sample; related samples, and theirs in turn, get the same."""
+    signs: tuple[str, ...] = ()
+    """What links them, in words."""
+    families: tuple[int, ...] = ()
+    """The classes that are one family of sequences. Only near copies are grouped within those."""
+
+    def and_by(
+        self, sign: str, keys: Sequence[Array] = (), pairs: Sequence[Array] = ()
+    ) -> "Related":
+        groups = linked([self.groups, *keys], pairs)
+        joined = groups.max(initial=0) < self.groups.max(initial=0)
+        return replace(self, groups=groups, signs=(*self.signs, sign) if joined else self.signs)
+
+
+def related_samples(cohort: Cohort, context: Context, homologues: bool = True) -> Related:
     table = cohort.table
     origins = [cohort.line_up(origin.data()) for origin in cohort.origins]
-    patients = [table.samples[table.group].factorize()[0]] if table.group else []
-    keys = [fingerprints([origins[i] for i in some]) for some in telling_sets(origins)]
-    return linked_groups([np.arange(len(table)), *keys, *map(own_if_unknown, patients)], origins)
+    subjects = [own_if_unknown(table.samples[table.group].factorize()[0])] if table.group else []
+    copies = [fingerprints([origins[i] for i in some]) for some in telling_sets(origins)]
+    related = Related(np.arange(len(table))).and_by("subject", subjects).and_by("copies", copies)
+    sheet = table.samples.drop(
+        columns=[*filter(None, [table.group]), *table.made_columns], errors="ignore"
+    )
+    for origin, data in zip(cohort.origins, origins, strict=True):
+        if data.kind not in SEQUENCES and not _is_transposed(origin):
+            groups = resembling_groups(data)
+            if count_grouped(groups) and not are_design_cells(groups, sheet):
+                related = related.and_by("near copies by their values", [groups])
+    y = table.y if table.label else np.zeros(len(table), int)
+    return with_similar_sequences(related, origins, y if homologues else None, context)
+
+
+def _is_transposed(origin: Step) -> bool:
+    """Genes that rise and fall together are the finding, and no copies of each other."""
+    features = origin.data().features.index
+    sources = (step for step in origin.history() if step.is_source and step is not origin)
+    return any(features.isin(step.data().samples.index).any() for step in sources)
+
+
+def with_similar_sequences(
+    related: Related, origins: Sequence[Dataset], y: Array | None, context: Context
+) -> Related:
+    """Near copies are linked; given class codes, so are homologues, unless a class is a family."""
+    for data in (data for data in origins if data.kind in SEQUENCES):
+        pairs = similar_pairs(data.values[:, 0], WORD_LENGTH[data.kind])
+        related = related.and_by("nearly identical sequences", pairs=[pairs])
+        if y is not None:
+            homologues = _homologues(data, linked([np.arange(len(data))], [pairs]), context)
+            groups, families = linked([related.groups, homologues]), []
+            for code in np.unique(y[y >= 0]):
+                sizes = np.bincount(groups[y == code])
+                if sizes.max() > max(
+                    2, ONE_FAMILY * sizes.sum(), np.bincount(related.groups[y == code]).max()
+                ):
+                    homologues = np.where(
+                        groups == sizes.argmax(), -1 - np.arange(len(y)), homologues
+                    )
+                    families.append(int(code))
+            related = replace(related.and_by("homologues", [homologues]), families=tuple(families))
+    return related
+
+
+def _homologues(data: Dataset, known: Array, context: Context) -> Array:
+    """Kept by the sequences themselves, since every shuffle of the labels needs them again."""
+    from ..stats.homology.search import homology_groups  # It brings numba, which is slow to import.
+
+    key = "homologues", digest(data.kind, data.values[:, 0].tolist())
+    if (groups := context.cache.get(key)) is None:
+        groups = context.cache[key] = homology_groups(data.values[:, 0], data.kind, context, known)
+    return np.asarray(groups)
 
 
 def telling_sets(origins: Sequence[Dataset]) -> list[list[int]]:
@@ -52,16 +122,6 @@ def _ties_are_rare(origins: Sequence[Dataset]) -> bool:
         if pairs < CHANCE_TIES:
             return True
     return False
-
-
-def linked_groups(keys: Sequence[Array], origins: Sequence[Dataset]) -> Array:
-    """One number for each sample, shared through any equal key or any similar sequence."""
-    similar = [
-        similar_pairs(data.values[:, 0], WORD_LENGTH[data.kind])
-        for data in origins
-        if data.kind in SEQUENCES
-    ]
-    return linked(keys, similar)
 
 
 def count_grouped(groups: Array) -> int:

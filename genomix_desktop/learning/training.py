@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -16,7 +16,7 @@ import pandas as pd
 from ..api import Array, Context, Dataset, Step, digest
 from .cohort import Cohort
 from .estimators import Repeats
-from .groups import sample_groups
+from .groups import Related, related_samples
 
 T = TypeVar("T")
 
@@ -121,11 +121,17 @@ class TrainingRows(ABC):
         return Repeats.of(self.rows)
 
     @cached_property
+    def related(self) -> Related:
+        if self.parent is not None:
+            return self.parent.related
+        homologues = self.cohort.avoids_homologues
+        find = partial(related_samples, self.cohort, self.context, homologues)
+        return self.remember(("related", homologues), find)
+
+    @property
     def groups(self) -> Array:
         """For each row of the cohort, its group: samples that are not independent share one."""
-        if self.parent is not None:
-            return self.parent.groups
-        return self.remember(("groups",), lambda: sample_groups(self.cohort))
+        return self.related.groups
 
     @cached_property
     def row_groups(self) -> Array:
@@ -167,4 +173,6 @@ class TrainingRows(ABC):
         return places
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        # Homologues can take a minute to find, which no other process should spend again.
+        kept = (*self.__dataclass_fields__, "related")
+        return {name: value for name, value in vars(self).items() if name in kept}

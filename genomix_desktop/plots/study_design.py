@@ -30,11 +30,11 @@ def design_tables(data: Dataset, reasons: Mapping[str, str] | None = None) -> di
     tables = {"study_design": Table.of(design)}
     if 0 < len(data.classes) <= MOST_CLASSES:
         codes = np.arange(len(data.classes))
-        tables["classes"] = Table.of(
+        tables["class_sizes"] = Table.of(
             {
                 "class": data.classes,
                 "samples": np.bincount(data.y[data.y >= 0], minlength=len(codes)),
-                "reference": codes == data.reference_among(codes.tolist()),
+                "role": np.where(codes == data.reference_among(codes.tolist()), "reference", ""),
             }
         )
     return tables

@@ -48,6 +48,7 @@ from .k_means.data import as_floats as as_floats
 from .linear.design import Design as Design
 from .linear.design import independent_columns as independent_columns
 from .linear.design import indicators as indicators
+from .linking import linked as linked
 from .linking import own_if_unknown as own_if_unknown
 from .neighbours import nearest_neighbours as nearest_neighbours
 from .neighbours import squared_distances as squared_distances
@@ -57,8 +58,10 @@ from .quality import Quality as Quality
 from .quality import outlying as outlying
 from .quality import sample_quality as sample_quality
 from .sketch import centred as centred
+from .sketch import comparable as comparable
 from .sketch import profiles as profiles
 from .sketch import spaced as spaced
+from .structure.outliers import find_outliers as find_outliers
 from .structure.statistic import widest_gap as widest_gap
 from .structure.test import Structure as Structure
 from .structure.test import structure_test as structure_test

@@ -7,7 +7,7 @@ import numpy as np
 
 from genomix_desktop.api import SEQUENCES, Array, Step
 from genomix_desktop.learning import Training, effect_of, is_prepared, steps_before
-from genomix_desktop.stats import Structure, in_mixed_units, spaced
+from genomix_desktop.stats import find_outliers, in_mixed_units, spaced
 
 MOST_FEATURES, FEWEST_FEATURES = 1000, 50
 MOST_CELLS = 2_000_000
@@ -25,7 +25,7 @@ def prepared_values(chain: Step, training: Training) -> Array | None:
         return step.key not in needed and bool(step.ranges or step.sees_samples or learned)
 
     ends = steps_before(chain, chooses, lambda step: is_prepared(training.data(step)))
-    if training.samples.seen or any(map(_is_shaped, ends)):
+    if training.samples.seen or any(step.shaped for step in ends):
         return None
     # Branches that part after a common start are judged at that start.
     keys = {step.key for step in ends}
@@ -59,13 +59,8 @@ def outlying_rows(chain: Step, training: Training) -> Array | None:
     values = comparable_values(chain, training)
     if values is None:
         return None
-    return training.remember((chain.key, "outliers"), lambda: Structure.outliers_in(values))
+    return training.remember((chain.key, "outliers"), lambda: find_outliers(values))
 
 
 def _removes_batches_blindly(step: Step) -> bool:
-    return getattr(step.spec, "removes_batches", False) and not step.fits_labels
-
-
-def _is_shaped(step: Step) -> bool:
-    own = step.sees_samples and not _removes_batches_blindly(step)
-    return own or any(map(_is_shaped, step.feeders))
+    return step.removes_batches and not step.fits_labels

@@ -106,16 +106,30 @@ def associate(
     if not min(degrees):
         return None
     groups = rows if groups is None else groups[rows]
-    once = one_of_each(groups, rng)
-    if column.numbers is None:
-        p_value, target = _chi_squared_test(found[once], codes[once], rng), codes
-    else:
+    p_value, target = _p_value(clusters, column, rows[one_of_each(groups, rng)], rng), codes
+    if column.numbers is not None:
         numbers = column.numbers[rows]
-        p_value = _kruskal_wallis(found[once], numbers[once])
         target = (numbers > np.median(numbers)).astype(int)
     chance = min(1.0, float(np.sqrt(max(degrees) / (len(rows) - 1))))
     auroc = logistic_auroc(found, target, groups, rng)
     return Association(len(rows), cramers_v(found, codes), chance, p_value, auroc)
+
+
+def goes_with(codes: Array, column: CodedColumn, rng: np.random.Generator, groups: Array) -> bool:
+    """Beyond chance; or perfectly, since in three against three even that is not significant."""
+    rows = np.flatnonzero((codes >= 0) & (column.codes >= 0))
+    levels = [len(np.unique(each[rows])) for each in (codes, column.codes)]
+    if min(levels) < 2:
+        return False
+    if cramers_v(codes[rows], column.codes[rows]) > 0.99 and len(rows) >= 3 * max(levels):
+        return True
+    return _p_value(codes, column, rows[one_of_each(groups[rows], rng)], rng) <= LEVEL
+
+
+def _p_value(codes: Array, column: CodedColumn, rows: Array, rng: np.random.Generator) -> float:
+    if column.numbers is None:
+        return _chi_squared_test(codes[rows], column.codes[rows], rng)
+    return _kruskal_wallis(codes[rows], column.numbers[rows])
 
 
 def _chi_squared_test(first: Array, second: Array, rng: np.random.Generator) -> float:

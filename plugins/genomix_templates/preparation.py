@@ -12,37 +12,49 @@ MOST_TO_CLUSTER, MOST_TO_CLASSIFY = 2000, 50_000
 """Of more features than this, a template selects some."""
 
 
-def prepare(draft: Draft, about: About, k: int | None = None) -> str:
+def prepare(draft: Draft, about: About, k: int | None = None, to_predict: bool = False) -> str:
     """Add what this data needs, and give the id of the last node.
 
     No scaling is done, and no step sees a label. `k` is the length of k-mers in DNA and RNA.
+    `to_predict` also takes out the depth and the batches, which a classifier would seize on.
     """
     if about.kind == "protein":
-        return draft.add("encode", "cksaap", data=LOADED)
-    if about.kind in SEQUENCES:
-        return draft.add("encode", "kmers", {"k": k} if k else None, data=LOADED)
-    last = clean(draft, about)
+        last = draft.add("encode", "cksaap", data=LOADED)
+    elif about.kind in SEQUENCES:
+        last = draft.add("encode", "kmers", {"k": k} if k else None, data=LOADED)
+    else:
+        last = clean(draft, about, to_predict=to_predict)
     if about.kind == "counts":
         last = draft.add("normalise", "normalise_counts", {"method": "tmm"}, data=last)
     elif about.linear and about.features >= FEWEST_GENES:
         last = draft.add("log", "log_transform", data=last)
-    return last
+    return without_batches(draft, about, last) if to_predict else last
 
 
-def clean(draft: Draft, about: About, share: float | None = None) -> str:
-    """The first half of `prepare` for numbers: no gaps, and no counts too low to use.
+def sound_samples(draft: Draft, about: About) -> str:
+    return draft.add("quality", "check_quality", data=LOADED) if about.failed else LOADED
+
+
+def clean(draft: Draft, about: About, share: float | None = None, to_predict: bool = False) -> str:
+    """The first half of `prepare` for numbers: no failed samples, gaps, or counts too low to use.
 
     `share` is of the samples in which a counted feature must be present.
     """
-    last = LOADED
+    last = sound_samples(draft, about)
     if about.missing:
         last = draft.add("impute", "impute", data=last)
+    if to_predict and about.uneven_depth:
+        last = draft.add("depth", "even_depth", data=last)
     if about.kind == "counts":
         params: dict[str, object] = {"rule": "cpm" if about.features <= MOST_GENES else "non_zero"}
         if share is not None:
             params["share"] = share
         last = draft.add("low_counts", "filter_counts", params, data=last)
     return last
+
+
+def without_batches(draft: Draft, about: About, last: str, id: str = "batches") -> str:
+    return draft.add(id, "remove_batch", data=last) if about.batches else last
 
 
 def select_variable(draft: Draft, about: About, last: str) -> str:
@@ -64,6 +76,11 @@ def two_classes_have(about: About, samples: int) -> bool:
 
 
 def lacks_classes(about: About) -> str:
+    if about.response:
+        return (
+            f"This needs classes, and “{about.response[0]}” holds numbers. Choose another label "
+            "column (--label), or add one that sorts the numbers into groups, such as low and high."
+        )
     if about.label is None:
         return (
             "This needs a label to predict. Choose a label column (--label), or add a sample sheet."

@@ -43,7 +43,9 @@ def test_it_opens_whole(path, session):
     for id in saved["results"]:
         history = session.plan.steps[id].history()
         same = all(s.spec.version == saved["pipeline"]["nodes"][s.node]["version"] for s in history)
-        assert session.status(id).current == same, "only a new version outdates a result"
+        # A new check outdates a claim too.
+        if not (same and any(step.spec.claim for step in session.plan.steps[id].history())):
+            assert session.status(id).current == same, "only a new version outdates a result"
         assert same or opened.warnings
 
 

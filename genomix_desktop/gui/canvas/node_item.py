@@ -32,7 +32,8 @@ _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 _STATE_MARKS: dict[State, tuple[str, str]] = {
     "done": ("check-bold", "good"),
-    "note": ("exclamation-thick", "doubt"),
+    "note": ("information-variant", "accent"),
+    "doubt": ("exclamation-thick", "doubt"),
     "partial": ("circle-half-full", "doubt"),
     "error": ("close-thick", "error"),
     "out of date": ("refresh", "faint"),

@@ -34,12 +34,15 @@ from ..widgets import (
     scrolling,
     spoken,
 )
+from .chips import Chips
+from .design_card import CLASSES, DESIGN, DesignCard, sets_roles
 from .table_card import TableCard
 
 if TYPE_CHECKING:
     from .plot_card import PlotCard
 
 OVERVIEW, TABLES, NOTES = "Overview", "Tables", "Notes"
+STUDY = "Study design"
 PREVIEW = "preview"
 MOST_TABS = 7
 """With more, the tables share one tab."""
@@ -51,10 +54,12 @@ Views = dict[str, Plot | Table]
 
 def pages_of(result: Result) -> dict[str, Views]:
     pages: dict[str, Views] = {OVERVIEW: {}}
+    tables = {**result.tables, **({"numbers": figures_table(result)} if result.figures else {})}
+    if DESIGN in tables:
+        pages[STUDY] = {name: tables.pop(name) for name in (DESIGN, CLASSES) if name in tables}
     for plot in result.plots:
         views = pages.setdefault(plot.page, {})
         views[f"{plot.page} {len(views)}"] = plot
-    tables = {**result.tables, **({"numbers": figures_table(result)} if result.figures else {})}
     crowded = len(pages) + len(tables) > MOST_TABS
     for name, table in tables.items():
         page = f"{spoken(name)} table" if spoken(name) in pages else spoken(name)
@@ -64,8 +69,9 @@ def pages_of(result: Result) -> dict[str, Views]:
             pages[page] = {name: table}
     if TABLES in pages:
         pages[TABLES] = pages.pop(TABLES)
-    if not pages[OVERVIEW] and len(pages) > 1 and "numbers" not in pages[list(pages)[1]]:
-        pages[OVERVIEW] = pages.pop(list(pages)[1])
+    first = next((page for page in pages if page not in (OVERVIEW, STUDY)), None)
+    if not pages[OVERVIEW] and first and "numbers" not in pages[first]:
+        pages[OVERVIEW] = pages.pop(first)
     return pages | ({NOTES: {}} if len(result.notes) > 1 else {})
 
 
@@ -139,8 +145,10 @@ class ResultsPanel(QSplitter):
         self.answers = Slot()
         banner = row(self.finding, self.answers, self.run)
         banner.setStretch(0, 1)
-        body = column(banner, self.note, row(self.tables, STRETCH), self._grid, margin=10)
-        body.setStretch(3, 1)
+        self.chips = Chips(document)
+        tables = row(self.tables, STRETCH)
+        body = column(banner, self.chips, self.note, tables, self._grid, margin=10)
+        body.setStretch(4, 1)
         self._top = holding(column(row(self.tabs, STRETCH, self._selection), rule(), gap=0))
         self.addWidget(holding(column(self._top, scrolling(holding(body, "sheet")), gap=0)))
         self.setChildrenCollapsible(False)
@@ -198,6 +206,7 @@ class ResultsPanel(QSplitter):
             and status.state != "queued"
             and node in document.session.plan.steps
         )
+        self.chips.display(result.verdicts if result and page == OVERVIEW and not doubtful else {})
         self._offer(status.question if status else None)
         self.run.setVisible(runnable and not self._question)
         notes = [*map(for_window, result.notes)] if result else []
@@ -249,7 +258,7 @@ class ResultsPanel(QSplitter):
                 self._unpin(pin)
                 continue
             status = self._document.session.status(pin.node)
-            state = "" if status.state in ("done", "note") else f" · {status.state}"
+            state = "" if status.state in ("done", "note", "doubt") else f" · {status.state}"
             pin.heading.setText(self._document.title(pin.node) + state)
             if status.result is not pin.result:
                 pin.result, view = status.result, self._view(pin.node, pin.name)
@@ -314,6 +323,7 @@ class ResultsPanel(QSplitter):
             _display(card, view, self._result)
         for place in range(3):
             self._grid.setColumnStretch(place, int(place < max(1, across)))
+        self._grid.setColumnStretch(0, 3 if DESIGN in views else 1)
         self._grid.setRowStretch(0, 1)
 
     def _card(
@@ -327,7 +337,10 @@ class ResultsPanel(QSplitter):
     ) -> PlotCard | TableCard:
         pin = icon_button(glyph, purpose, act)
         if isinstance(view, Table):
-            return TableCard(self._document, self._exporting, node, name, pin)
+            edits = name in (DESIGN, CLASSES) and sets_roles(self._document, node)
+            return (DesignCard if edits else TableCard)(
+                self._document, self._exporting, node, name, pin
+            )
         from .plot_card import PlotCard  # It brings pyqtgraph, which is slow to import.
 
         card = PlotCard(

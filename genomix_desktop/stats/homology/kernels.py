@@ -102,6 +102,8 @@ def link_buckets(
     needs, groups, rows = facts[0], facts[1], np.empty((2, _LONGEST + 2), np.int64)
     for bucket in range(len(edges) - 1):
         places = seeds[edges[bucket] : edges[bucket + 1]]
+        if len(places) < 2 or text.owners[places[0]] >= count:
+            continue
         for i, place in enumerate(places):
             owner, first = text.owners[place], place - WINDOW // 2
             word, shift = first // 64, np.uint64(first % 64)

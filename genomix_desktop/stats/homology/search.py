@@ -43,13 +43,14 @@ class Scoring:
     """That two letters are of one class."""
     alike: float
     """The share of a window that must be."""
+    shapes: int
     shortest_seed: int
     bucket: int
     """Seeds are made long enough that at most about this many places share one."""
     ungapped: int
     drop: int
     plain: tuple[int, int]
-    """A stretch of this length is of low complexity if it holds this many pairs of equal letters."""
+    """A stretch of this length is of low complexity if it holds this many equal pairs."""
 
 
 @cache
@@ -70,6 +71,7 @@ def _protein() -> Scoring:
         identity=0.3,
         chance=0.135,
         alike=0.39,
+        shapes=4,
         shortest_seed=4,
         bucket=1000,
         ungapped=55,
@@ -90,6 +92,7 @@ def _nucleotide() -> Scoring:
         identity=0.8,
         chance=0.25,
         alike=0.66,
+        shapes=2,
         shortest_seed=8,
         bucket=20,
         ungapped=30,
@@ -130,14 +133,14 @@ def homology_groups(sequences: Array, kind: Kind, context: Context, known: Array
     weight = int(np.clip(np.ceil(weight), scoring.shortest_seed, len(SHAPES[0])))
     _, first, places = np.unique(known, return_index=True, return_inverse=True)
     parents, tried = first[places], np.zeros(2 ** min(24, residues.bit_length() + 2), np.int64)
-    for number, shape in enumerate(SHAPES):
+    for number, shape in enumerate(SHAPES[: scoring.shapes]):
         seeds, edges = sorted_seeds(classes, np.array(shape[:weight]), len(scoring.classes))
         stops = np.unique(
             [*edges.searchsorted(range(0, len(seeds), SEEDS_AT_ONCE)), len(edges) - 1]
         )
         for start, stop in pairwise(stops):
             done = number + edges[start] / len(seeds)
-            context.progress(done, len(SHAPES), f"finding homologues among {count:,} sequences")
+            context.progress(done, scoring.shapes, f"finding homologues among {count:,} sequences")
             link_buckets(text, seeds, edges[start : stop + 1], rule, parents, tried)
     while not np.array_equal(parents, parents[parents]):
         parents = parents[parents]

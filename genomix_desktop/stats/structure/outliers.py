@@ -4,7 +4,7 @@ import numpy as np
 
 from ...api import Array
 from ..neighbours import nearest_neighbours
-from ..profiles import spaced
+from ..sketch import spaced
 
 FEWEST_SAMPLES = 8
 MOST_COMPARED = 300

@@ -52,11 +52,6 @@ class Structure:
     few_features: int = 0
     """If the evidence lies only in a few features that go together, their number."""
 
-    @staticmethod
-    def outliers_in(values: Array) -> Array:
-        """Whether each row, with features in one unit, is an outlier that no test would count."""
-        return find_outliers(values)
-
     @property
     def found(self) -> bool:
         return self.p_value <= LEVEL

@@ -30,6 +30,7 @@ from genomix_desktop.stats import (
     thinned,
 )
 
+from ..checks.independence import with_relations
 from ..parts import joined
 from .result import Tested, ranking_result, tests_result
 from .spec import DifferentialParams
@@ -62,6 +63,8 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
     if logged:
         data = data.with_values(_log2(data.values), data.features, data.kind)
     study, test = study_of(data, everyone.row_groups[rows], params), _test_for(data, params)
+    if related := study.verdicts.get("independence"):
+        study.verdicts["independence"] = with_relations(related, step, everyone)
     if data.kind == "counts" and data.label and params.even_depth:
         study = _at_even_depth(study, context)
         if test == "voom" and all(s.spec.id != COUNT_FILTER for s in source.walk()):
@@ -96,7 +99,7 @@ def _test_for(data: Dataset, params: DifferentialParams) -> DifferentialTest:
 
 def _before_batch_removal(source: Step) -> tuple[Step, tuple[str, ...]]:
     """The chain without the steps that remove batches, and the columns that those named."""
-    removers = [step for step in source.walk() if getattr(step.spec, "removes_batches", False)]
+    removers = [step for step in source.walk() if step.removes_batches]
 
     def bypassed(old: Step, new: Step) -> Step:
         if old in removers:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from genomix_desktop.api import Array, Dataset, UserError, Verdict, count, listing
+from genomix_desktop.api import Array, Dataset, UserError, Verdict, count, quoted
 from genomix_desktop.plots import Contrast
 from genomix_desktop.stats import GLM_TESTS, Design, class_means
 
@@ -52,9 +52,9 @@ def study_of(data: Dataset, groups: Array, params: DifferentialParams) -> Study:
     names = [name for name in dict.fromkeys(named) if name not in taken]
     design, adjusted, problems = _with_adjustments(design, data, cells, names)
     if problems:
-        verdicts["confounding"] = Verdict("failed", " ".join(problems))
+        verdicts["confounding"] = Verdict("failed", " ".join(problems), title="Confounded")
     elif adjusted:
-        text = f"The test allows for {_quoted(adjusted)}."
+        text = f"The test allows for {quoted(adjusted)}."
         verdicts["confounding"] = Verdict("corrected", text, title="Adjusted")
     terms = [*subjects, *adjusted, *hypothesis.terms]
     pooled = _pooled(data, cells, first)
@@ -133,7 +133,7 @@ def _with_adjustments(
         wider = including(design, name)
         if not wider.estimable:
             alone = not including(bare, name).estimable
-            culprits = _quoted([name]) if alone else f"{_quoted([*adjusted, name])} together,"
+            culprits = quoted([name]) if alone else f"{quoted([*adjusted, name])} together,"
             problems.append(
                 f"{culprits} and {outcome} cannot be told apart: they coincide, so what differs "
                 f"may be the effect of either."
@@ -143,7 +143,3 @@ def _with_adjustments(
         else:
             design, adjusted = wider, [*adjusted, name]
     return design, adjusted, problems
-
-
-def _quoted(names: Sequence[str]) -> str:
-    return listing(f"“{name}”" for name in names)

@@ -59,7 +59,7 @@ def make_result(evaluation: Evaluation, shuffled: Sequence[float] = ()) -> Resul
         f"{verdict}: balanced accuracy is {value:.2f} (95 % interval {low:.2f} to {high:.2f}; "
         f"chance is {held_out.chance:.2f}) on {count(len(held_out.first), 'held-out sample')}, "
         f"by {evaluation.splits.name}.",
-        *_details(evaluation, scores, related),
+        *_details(evaluation, scores),
     ]
     by_fold = _folds_table(evaluation)
     tables = {
@@ -93,7 +93,7 @@ def _verdict(evaluation: Evaluation, low: float, high: float, refuted: bool) -> 
     return "good", f"“{table.label}” can be predicted"
 
 
-def _details(evaluation: Evaluation, scores: dict[str, float], related: int) -> list[str]:
+def _details(evaluation: Evaluation, scores: dict[str, float]) -> list[str]:
     table, splits, sentences = evaluation.held_out.table, evaluation.splits, []
     if len(table.classes) == 2:
         sentences.append(
@@ -105,9 +105,6 @@ def _details(evaluation: Evaluation, scores: dict[str, float], related: int) -> 
             f"The AUC, {scores['auc']:.2f}, is from {len(splits.ranking)} further folds, "
             "since scores of samples left out singly cannot be compared."
         )
-    if related:
-        by = f" (by “{table.group}”)" if table.group else ""
-        sentences.append(f"{count(related, 'related sample')} were kept together{by}.")
     if splits.left_out:
         sentences.append(
             f"It leaves out {count(splits.left_out, 'test sample')} related to the training data."

@@ -4,10 +4,13 @@ from genomix_desktop.api import Node, Params, Port, Stored, param
 
 
 class EvaluateParams(Params):
-    scheme: Literal["cross_validation", "leave_one_out", "hold_out", "marked_samples"] = param(
-        "cross_validation",
+    scheme: Literal[
+        "automatic", "cross_validation", "leave_one_out", "hold_out", "marked_samples"
+    ] = param(
+        "automatic",
         "Test by (validation scheme)",
-        "How samples are held out. Data wired to the test input is used instead.",
+        "Automatic takes the data's own test set if a column marks one, and else cross-validation. "
+        "Data wired to the test input is used instead.",
     )
     folds: int | None = param(
         None,
@@ -15,7 +18,7 @@ class EvaluateParams(Params):
         "Each part of the samples is held out once. Left automatic, it follows the data's size.",
         ge=2,
         le=1000,
-        when={"scheme": ("cross_validation",)},
+        when={"scheme": ("automatic", "cross_validation")},
     )
     test_share: float = param(
         0.4,
@@ -44,7 +47,7 @@ class EvaluateParams(Params):
         "Split afresh this many times, so that the score depends less on one split.",
         ge=1,
         le=100,
-        when={"scheme": ("cross_validation", "hold_out")},
+        when={"scheme": ("automatic", "cross_validation", "hold_out")},
     )
     permutations: int = param(
         0,
@@ -58,13 +61,16 @@ class EvaluateParams(Params):
     def summary(self) -> str:
         if self.scheme == "hold_out":
             return f"{self.test_share:.0%} held out"
-        if self.scheme == "cross_validation" and self.folds:
+        if self.scheme in ("automatic", "cross_validation") and self.folds:
             return f"{self.folds} folds"
+        if self.scheme == "automatic":
+            return "held-out samples"
         return self.scheme.replace("_", " " if self.scheme == "marked_samples" else "-")
 
 
 def _method(params: EvaluateParams, figures: Stored) -> str:
     planned = {
+        "automatic": "stratified cross-validation",
         "cross_validation": "stratified cross-validation",
         "leave_one_out": "leave-one-out",
         "hold_out": "a stratified hold-out",
@@ -87,7 +93,7 @@ EVALUATE = Node(
     "search, is redone inside each fold. Wire in several to compare them.",
     code="genomix_evaluation.evaluate.node:run",
     params=EvaluateParams,
-    version=3,
+    version=4,
     icon="check-decagram-outline",
     synonyms=(
         "cross-validation",

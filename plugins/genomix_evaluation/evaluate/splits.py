@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from genomix_desktop.api import UNLABELLED, Array, Dataset, Step, UserError, count, listing
+from genomix_desktop.api import UNLABELLED, Array, Dataset, Step, UserError, count, listing, quoted
 from genomix_desktop.learning import (
     Fold,
     HeldOut,
@@ -45,7 +45,9 @@ def make_splits(params: EvaluateParams, everyone: Training, test: Sequence[Step]
     if test:
         splits = _separate(everyone, NewData.of(test, everyone))
     elif params.scheme == "marked_samples":
-        splits = _marked(params, everyone)
+        splits = _marked(everyone, params.test_column, params.test_value)
+    elif params.scheme == "automatic" and (own := _own_split(everyone)):
+        splits = own
     else:
         splits = _resampled(params, everyone)
     table, held_out = everyone.samples, splits.held_out
@@ -61,10 +63,15 @@ def make_splits(params: EvaluateParams, everyone: Training, test: Sequence[Step]
             "classes. Add test samples, or use Predict."
         )
     notes = list(splits.notes)
+    if table.marked_test.any() and not test and params.scheme == "automatic" and not own:
+        notes.append(
+            f"The test set that “{table.split}” marks is not used: it lacks two classes of samples "
+            "that are unrelated to the training samples."
+        )
     if unlabelled := len(table) - len(everyone.labelled):
         notes.append(f"Left out for having no {table.label}: {count(unlabelled, 'sample')}.")
     if untested := [table.classes[c] for c in np.setdiff1d(table.y[everyone.labelled], held_out.y)]:
-        notes.append(f"No test sample is {_quoted(untested)}, so the scores do not cover it.")
+        notes.append(f"No test sample is {quoted(untested)}, so the scores do not cover it.")
     return replace(splits, notes=notes)
 
 
@@ -114,7 +121,7 @@ def _refuse_classes_of_one(table: Dataset, sizes: Array) -> None:
     if (sizes > 1).sum() < 2 or len(lone) > max(10, len(sizes) / 2):
         raise UserError(
             f"“{table.label}” has only one sample, or one group of related samples, in "
-            f"{_quoted(lone)}, which cannot be both learned and tested. "
+            f"{quoted(lone)}, which cannot be both learned and tested. "
             "Add samples, merge classes or choose another label column."
         )
 
@@ -124,7 +131,7 @@ def _small_classes(table: Dataset, sizes: Array, folds: int) -> list[str]:
     notes = []
     if lone := [name for name, size in named if size == 1]:
         notes.append(
-            f"Only one sample, or one group of related samples, is {_quoted(lone)}. A class that "
+            f"Only one sample, or one group of related samples, is {quoted(lone)}. A class that "
             "is held out whole cannot be predicted, which lowers the scores. Merge or remove it."
         )
     if small := [f"“{name}” ({size})" for name, size in named if 1 < size < folds]:
@@ -135,22 +142,33 @@ def _small_classes(table: Dataset, sizes: Array, folds: int) -> list[str]:
     return notes
 
 
-def _marked(params: EvaluateParams, everyone: Training) -> Splits:
-    table, rows, column = everyone.samples, everyone.labelled, params.test_column
+def _own_split(everyone: Training) -> Splits | None:
+    """None if the data marks no test set, or none that is left to score."""
+    table, rows = everyone.samples, everyone.labelled
+    marked, groups = table.marked_test[rows], everyone.groups[rows]
+    fair = marked & ~np.isin(groups, groups[~marked])
+    if min(len(np.unique(table.y[rows[side]])) for side in (fair, ~marked)) < 2:
+        return None
+    assert table.split
+    return _marked(everyone, table.split, str(table.samples[table.split].iloc[rows[marked][0]]))
+
+
+def _marked(everyone: Training, column: str, mark: str) -> Splits:
+    table, rows = everyone.samples, everyone.labelled
     if column not in table.samples:
         raise UserError(
             f"Choose the column that marks the test samples: {listing(table.samples.columns, 20)}."
         )
     marks = as_typed(table.samples[column]).fillna("").to_numpy(str)[rows]
-    marked = marks == params.test_value
+    marked = np.strings.lower(marks) == mark.lower()
     if not marked.any():
         raise UserError(
-            f"No labelled sample has “{params.test_value}” in “{column}”. "
+            f"No labelled sample has “{mark}” in “{column}”. "
             f"Mark the test samples with one of its values: {listing(np.unique(marks))}."
         )
     train, groups = rows[~marked], everyone.groups
     test, notes = _unrelated(table, rows[marked], groups, groups[train])
-    name = f"the samples marked “{params.test_value}”"
+    name = f"the samples marked “{mark}”"
     held_out = HeldOut(table, groups, [Fold(train, test)])
     return Splits(name, held_out, left_out=int(marked.sum()) - len(test), notes=notes)
 
@@ -162,10 +180,10 @@ def _separate(everyone: Training, new: NewData) -> Splits:
     rows = np.flatnonzero(table.y != UNLABELLED)
     if not len(rows):
         raise UserError(
-            f"No test sample has one of the classes {_quoted(known.classes)}. Choose the label "
+            f"No test sample has one of the classes {quoted(known.classes)}. Choose the label "
             "column where the test data is loaded, or use Predict."
         )
-    old, groups = new.groups(everyone.cohort)
+    old, groups = new.groups(everyone.cohort, everyone.context)
     test, notes = _unrelated(table, rows, groups, old)
     if unknown := len(table) - len(rows):
         notes.append(f"Left out for having no known class: {count(unknown, 'test sample')}.")
@@ -181,7 +199,7 @@ def _unrelated(
 ) -> tuple[Array, list[str]]:
     """The test rows whose group has no training sample, and a note on the others."""
     related = np.isin(groups[rows], training_groups)
-    how = "the same id, values or patient as a training sample, or a similar sequence"
+    how = "the same id, values or subject as a training sample, or a homologous sequence"
     if related.all():
         raise UserError(
             f"No fair score is possible: every test sample has {how}. "
@@ -192,7 +210,3 @@ def _unrelated(
         f"({listing(table.ids[rows[related]], 3)})."
     )
     return rows[~related], [note] if related.any() else []
-
-
-def _quoted(names: Sequence[str]) -> str:
-    return listing(f"“{name}”" for name in names)

@@ -13,6 +13,7 @@ from genomix_desktop.api import (
     SEQUENCES,
     UNLABELLED,
     Array,
+    Context,
     Dataset,
     Estimator,
     Step,
@@ -21,8 +22,15 @@ from genomix_desktop.api import (
     digest,
     listing,
 )
-from genomix_desktop.learning import Cohort, Training, fingerprints, linked_groups, telling_sets
-from genomix_desktop.stats import own_if_unknown
+from genomix_desktop.learning import (
+    Cohort,
+    Related,
+    Training,
+    fingerprints,
+    telling_sets,
+    with_similar_sequences,
+)
+from genomix_desktop.stats import linked, own_if_unknown
 
 from .alignment import Aligned, align_features, near_copies, orient, overlap
 from .steps import (
@@ -156,7 +164,7 @@ class NewData:
         pairs = zip(self.table.ids, new, strict=True)
         return np.array([named.get(pair, rows.get(pair[1], -1)) for pair in pairs])
 
-    def groups(self, known: Cohort) -> tuple[Array, Array]:
+    def groups(self, known: Cohort, context: Context) -> tuple[Array, Array]:
         """Group numbers of the training samples and of the new ones, in one numbering."""
         keys = []
         for parts in filter(None, (self.as_loaded, self.parts)):
@@ -179,7 +187,8 @@ class NewData:
             for first, second in zip(old, new, strict=True)
             if first.kind in SEQUENCES
         ]
-        numbers = linked_groups(keys, sequences)
+        y = np.append(known.table.y, np.full(len(self.table), UNLABELLED))
+        numbers = with_similar_sequences(Related(linked(keys)), sequences, y, context).groups
         return numbers[: len(known.table)], numbers[len(known.table) :]
 
     @staticmethod

@@ -70,13 +70,22 @@ def _decision(step: Step, table: Dataset, test: Dataset | None) -> Verdict:
     reviews = [each for each in step.history() if each.spec.id == CHECK_QUALITY.id]
     left_out = [were(gone, "left out")] if gone else []
     if kept:
+        tested = {*kept} <= {*table.ids[table.marked_test]}
+        why = "kept for testing" if tested else "kept on purpose"
         keepers = (leave_out(each, kept) for each in reviews if {*_kept(each)} & {*kept})
-        text = " ".join([were(kept, "kept on purpose"), *left_out])
+        text = " ".join([were(kept, why), *left_out])
         return Verdict("limited", text, remedy=next(keepers, None))
     if gone:
         droppers = (bring_back(each, ids) for each in reviews if (ids := _dropped(each, gone)))
-        return Verdict("corrected", left_out[0], remedy=next(droppers, None))
-    return Verdict("passed", "No sample looked failed when the data was loaded.")
+        return Verdict(
+            "corrected",
+            left_out[0],
+            remedy=next(droppers, None),
+            title=f"{len(gone):,} failed, left out",
+        )
+    return Verdict(
+        "passed", "No sample looked failed when the data was loaded.", title="None failed"
+    )
 
 
 def _dropped(review: Step, ids: Sequence[str]) -> list[str]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genomix_desktop.api import SEQUENCES, Array, Dataset
-from genomix_desktop.learning import fingerprints, linked_groups
-from genomix_desktop.stats import own_if_unknown
+from genomix_desktop.learning import fingerprints
+from genomix_desktop.stats import linked, own_if_unknown
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Duplicates:
             marks = [fingerprints([_row(data, row)])[0] for row in grouped.tolist()]
             same[grouped] = grouped[_first(np.char.add(marks, groups[grouped].astype(str)))]
         subjects = [own_if_unknown(data.samples[data.group].factorize()[0])] if data.group else []
-        explained, first = _first(linked_groups([same, *subjects], [])), _first(groups)
+        explained, first = _first(linked([same, *subjects])), _first(groups)
         exact, near = same != rows, (explained == rows) & (first != rows)
         # Through subjects, a link may be between any two of their samples.
         like = "probably of the same subject as " if data.group else "a near duplicate of "

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import SEQUENCES, Context, Result, Step, UserError, Verdict, count, listing
-from genomix_desktop.learning import Training, seen_columns, select_samples
+from genomix_desktop.learning import Training, related_samples, seen_columns, select_samples
 
 from .check import bring_back, leave_out, were
 from .measurements import number_report
@@ -17,19 +17,21 @@ def run(params: QualityParams, step: Step, context: Context) -> Result:
     everyone = Training.on([step.source], context)
     data = everyone.data(step.source)
     failed = [id for id, _ in data.failed if id in data.samples.index]
-    kept = [id for id in failed if id in params.keep]
-    gone = [id for id in failed if id not in params.keep]
+    # A model must face the test samples as they are.
+    keep = {*params.keep, *data.ids[data.marked_test]}
+    kept, gone = [id for id in failed if id in keep], [id for id in failed if id not in keep]
     staying = ~data.samples.index.isin(gone)
     if not staying.any():
         raise UserError(
             f"Every sample here failed ({listing(gone, 3)}). Give {step.title} the data from "
             "before they were picked, or take it out."
         )
+    groups = related_samples(everyone.cohort, context, homologues=False).groups
     if data.kind in SEQUENCES:
-        result = sequence_report(data, everyone.groups)
+        result = sequence_report(data, groups)
     else:
         withheld = data.made_columns | seen_columns(step.source)
-        result = number_report(data, everyone.groups, staying, withheld)
+        result = number_report(data, groups, staying, withheld)
 
     notes = result.notes
     if stale := [id for id in params.keep if id not in failed]:

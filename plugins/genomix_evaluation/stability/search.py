@@ -88,19 +88,11 @@ def shared_input(search: Step, training: Training) -> SharedInput:
     """The last step before any range that all chains go through, whose features are still those
     that were measured. Chains that share none are compared on all their features side by side."""
     seen = bool(training.samples.seen)
-    step = last_shared(
-        steps_before(search, lambda s: s.ranges or _is_shaped(s) or mixes_features(s))
-    )
+    step = last_shared(steps_before(search, lambda s: s.ranges or s.shaped or mixes_features(s)))
     if step and is_prepared(data := training.data(step)):
         return SharedInput(data.values, known_features(step, training).values, seen, step)
     values = known_features(search, training).values
-    return SharedInput(values, values, seen or _is_shaped(search))
-
-
-def _is_shaped(step: Step) -> bool:
-    """Whether a sample column shaped its output, other than by having batches removed blindly."""
-    blind = getattr(step.spec, "removes_batches", False) and not step.fits_labels
-    return (step.sees_samples and not blind) or any(map(_is_shaped, step.feeders))
+    return SharedInput(values, values, seen or search.shaped)
 
 
 def _check_samples(

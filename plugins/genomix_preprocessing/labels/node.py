@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import Context, Dataset, Params, Result, Step, UserError, count, listing
-from genomix_desktop.io import FEW_CLASSES, NONE, as_classes, with_roles
+from genomix_desktop.io import FEW_CLASSES, NONE, as_classes, holds_numbers, with_roles
 from genomix_desktop.learning import RELATED, keep_together, select_samples
 from genomix_desktop.plots import design_tables
 
@@ -29,7 +29,12 @@ def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
     data, notes = replace(before, label=label, group=group), list[str]()
     if label != before.label or params.outcome != "classes":
         data = replace(data, positive=None, reference=None, response=())
-    if params.outcome != "classes":
+    numeric = (
+        label is not None
+        and label != before.label
+        and holds_numbers(before.samples[label].astype("str"))
+    )
+    if params.outcome != "classes" or numeric:
         data = _with_response(data, params)
     elif label and label != before.label:
         classes = as_classes(data.samples[label], notes.append)

@@ -9,7 +9,7 @@ FEWEST_TO_TUNE = 50
 
 
 def build(draft: Draft, about: About) -> None:
-    data = select_by_f_test(draft, about, prepare(draft, about))
+    data = select_by_f_test(draft, about, prepare(draft, about, to_predict=True))
     enough = two_classes_have(about, FEWEST_TO_TUNE)
     tuned = {"optimizer": draft.add("search", "grid", {"points": 5})} if enough else {}
     penalty, discriminant = Range(1e-3, 10, log=True), "LDA + logistic"

@@ -1,6 +1,6 @@
 from genomix_desktop.api import NUMBERS, About, Draft, Example, Template
 
-from ..preparation import clean, lacks_classes, smallest_share
+from ..preparation import clean, lacks_classes, smallest_share, without_batches
 from .differential_genes import EXPRESSION
 
 NOT_GROUPS = ("symbol", "start", "end", "strand", "biotype")
@@ -25,9 +25,10 @@ def _lacks_counts(about: About) -> str:
 
 
 def build(draft: Draft, about: About) -> None:
-    last = clean(draft, about, smallest_share(about))
+    last = clean(draft, about, smallest_share(about), to_predict=True)
     if about.kind == "counts":
         last = draft.add("normalise", "normalise_counts", {"method": "quantile_or_voom"}, data=last)
+    last = without_batches(draft, about, last)
     forest = draft.add("forest", "genome_forest", {"group_by": _grouping(about)}, data=last)
     draft.add("result", "evaluate", models=forest)
     draft.notes.append(
@@ -36,15 +37,17 @@ def build(draft: Draft, about: About) -> None:
 
 
 def build_experiments(draft: Draft, about: About) -> None:
-    counts = clean(draft, about, smallest_share(about))
+    counts = clean(draft, about, smallest_share(about), to_predict=True)
     differing = draft.add("glm", "differential_filter", data=counts)
-    models = []
+    models, prepared = [], {}
     for source, suffix, then in ((counts, "", ""), (differing, "_glm", " + GLM")):
         for method, name in EXPERIMENTS.items():
             values = draft.add(method + suffix, "normalise_counts", {"method": method}, data=source)
+            values = without_batches(draft, about, values, f"batches_{values}")
+            prepared[method + suffix] = values
             id, params = f"forest_{method}{suffix}", {"group_by": _grouping(about)}
             models.append(draft.add(id, "genome_forest", params, name=name + then, data=values))
-    models += [draft.add(type, type, data="quantile") for type in ("c50_tree", "pls_da")]
+    models += [draft.add(type, type, data=prepared["quantile"]) for type in ("c50_tree", "pls_da")]
     draft.add("result", "evaluate", {"folds": 5}, models=models)
     draft.notes.append(
         "Three normalisations, without and with a differential filter, beside a single tree and "

@@ -10,7 +10,7 @@ FEWEST_TO_SEARCH = 4
 
 
 def build(draft: Draft, about: About) -> None:
-    last = select_by_f_test(draft, about, prepare(draft, about, k=3))
+    last = select_by_f_test(draft, about, prepare(draft, about, k=3, to_predict=True))
     last = draft.add("lda", "lda", data=last)
     last = draft.add("scale", "scale", {"method": "min-max"}, data=last)
     enough = two_classes_have(about, FEWEST_TO_SEARCH)

@@ -1,0 +1,128 @@
+"""Whether a batch or a covariate explains a result as well."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from genomix_desktop.api import Array, Result, Step, Verdict, quoted
+from genomix_desktop.learning import Training
+from genomix_desktop.stats import cramers_v, cross_table
+
+from ..association import CodedColumn, goes_with
+from .claims import clusters_of, predictions_of, worst
+
+SAME, RELATED = 0.7, 0.3
+"""From this Cramér's V on, clusters are a column's levels; and from this they partly are."""
+BEYOND_CHANCE = 1.645
+FLATTERED = 0.1
+"""A score that is this much lower within the levels owes part of itself to them."""
+
+
+def confounding(step: Step, result: Result, training: Training) -> Verdict | None:
+    table = training.samples
+    removers = [s for s in step.history() if s.removes_batches]
+    batches = [*dict.fromkeys([*table.batches, *(c for s in removers for c in s.columns)])]
+    if not (named := [name for name in (*batches, *table.covariates) if name in table.samples]):
+        return None
+    clustering, verdicts = step.spec.claim == "clustering", []
+    for name in named:
+        column = (CodedColumn.levels if name in batches else CodedColumn.of)(table.samples[name])
+        if clustering:
+            verdicts.append(
+                _of_clusters(name, column, clusters_of(result, table), training, name in batches)
+            )
+        else:
+            verdicts.append(_of_classes(name, column, step, result, training))
+    if removers:
+        where = "" if clustering else " inside each fold"
+        text = f"The effect of {quoted(batches)} was removed{where}."
+        verdicts.append(Verdict("corrected", text, title="Batches removed"))
+    what = "the clusters" if clustering else f"“{table.label}”"
+    return worst(verdicts) or Verdict("passed", f"No sign that {quoted(named)} goes with {what}.")
+
+
+def _of_clusters(
+    name: str, column: CodedColumn, clusters: Array, training: Training, batch: bool
+) -> Verdict | None:
+    rows, table = (clusters >= 0) & (column.codes >= 0), training.samples
+    if not goes_with(
+        clusters, column, training.context.rng("confounding", name), training.row_groups
+    ):
+        return None
+    strength = cramers_v(clusters[rows], column.codes[rows])
+    if strength < RELATED:
+        return None
+    text = f"follow “{name}” (Cramér's V {strength:.2f})."
+    if batch and table.label and _coincide(table.y, column.codes):
+        text += f" {_apart(name, str(table.label))}"
+    elif batch:
+        text += " To look beyond the batches, put Remove batch effect before the clustering."
+    if strength < SAME or not batch:
+        partly = "partly " if strength < SAME else ""
+        return Verdict("limited", f"The groups {partly}{text}", title=f"Follows {name}")
+    return Verdict("failed", f"The groups are the batches: they {text}", title="Groups are batches")
+
+
+def _of_classes(
+    name: str, column: CodedColumn, step: Step, result: Result, training: Training
+) -> Verdict | None:
+    table, predicted = training.samples, predictions_of(step, result, training.samples)
+    if step.inputs.get("test") or not table.label:
+        return None
+    if column.numbers is None and _coincide(table.y, column.codes):
+        return Verdict("failed", _apart(name, table.label), title="Confounded")
+    if not goes_with(
+        table.y, column, training.context.rng("confounding", name), training.row_groups
+    ):
+        return None
+    if predicted is None:
+        return Verdict("failed", f"This may be an effect of “{name}”, which goes with the classes.")
+    rows = (predicted >= 0) & (table.y >= 0)
+    score, chance, error = _within_levels(table.y[rows], predicted[rows], column.codes[rows] + 1)
+    within = f"among samples with the same “{name}”, balanced accuracy is {score:.2f}"
+    verdict = Verdict("passed", f"“{name}” goes with “{table.label}”, but {within}.")
+    if result.tone == "doubt":
+        return replace(verdict, text=f"“{name}” goes with “{table.label}”.")
+    if score - chance <= BEYOND_CHANCE * error:
+        text = f"“{name}” may explain this prediction: {within}, where chance is {chance:.2f}."
+        return Verdict("failed", text, title="Confounded")
+    if score < table.outcome.score(np.flatnonzero(rows), predicted[rows]) - FLATTERED:
+        return Verdict("limited", f"Part of this score is owed to “{name}”: {within}.")
+    return verdict
+
+
+def _apart(name: str, label: str) -> str:
+    return (
+        f"“{name}” and “{label}” cannot be told apart: the classes lie in different levels of it."
+    )
+
+
+def _coincide(y: Array, levels: Array) -> bool:
+    """Whether the levels cut the classes into sets that no level links."""
+    known = (y >= 0) & (levels >= 0)
+    cells = cross_table(y[known], levels[known])
+    cells = cells[cells.any(axis=1)]
+    return bool(connected_components(sparse.csr_array(cells @ cells.T))[0] > 1)
+
+
+def _within_levels(y: Array, predicted: Array, levels: Array) -> tuple[float, float, float]:
+    """The mean of each level's own balanced accuracy, what knowing the level alone would score,
+    and the standard error. A level counts by how well it holds several classes."""
+    shape = (levels.max() + 1, y.max() + 1)
+    sizes, right = (
+        cross_table(levels, y, shape),
+        cross_table(levels[y == predicted], y[y == predicted], shape),
+    )
+    classes = (sizes > 0).sum(axis=1)
+    if not (mixed := classes > 1).any():
+        return 0.5, 0.5, 0.0
+    inverse, classes = (
+        np.divide(1, sizes, where=sizes > 0, out=np.zeros(shape))[mixed],
+        classes[mixed],
+    )
+    weights = classes**2 / inverse.sum(axis=1)
+    score = np.average((right[mixed] * inverse).sum(axis=1) / classes, weights=weights)
+    error = np.sqrt((weights * (classes - 1) / classes**2).sum()) / weights.sum()
+    return float(score), float(np.average(1 / classes, weights=weights)), float(error)

@@ -1,0 +1,34 @@
+"""What a result claims of each sample, lined up with the samples that a check is given."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from genomix_desktop.api import Array, Dataset, Result, Step, Verdict
+
+_GRAVEST_FIRST = ("failed", "limited", "corrected", "passed")
+
+
+def clusters_of(result: Result, table: Dataset) -> Array:
+    """From 0; -1 for noise, and for a sample that was not clustered."""
+    samples = result.tables["samples"]
+    clusters = pd.Series(samples["cluster"] - 1, samples["sample"])
+    return np.asarray(clusters.reindex(table.ids, fill_value=-1))
+
+
+def predictions_of(step: Step, result: Result, table: Dataset) -> Array | None:
+    """Held-out class codes, -1 where there is none. None if the test samples came from outside."""
+    samples = result.tables.get("samples")
+    if step.inputs.get("test") or samples is None or "predicted" not in samples.columns:
+        return None
+    codes = pd.Index(table.classes).get_indexer(pd.Index(samples["predicted"]))
+    return np.asarray(pd.Series(codes, samples["sample"]).reindex(table.ids, fill_value=-1))
+
+
+def worst(verdicts: Iterable[Verdict | None]) -> Verdict | None:
+    """The gravest of them, saying what all that are as grave say."""
+    found = sorted(filter(None, verdicts), key=lambda verdict: _GRAVEST_FIRST.index(verdict.state))
+    told = [verdict.text for verdict in found if verdict.state == found[0].state]
+    return replace(found[0], text=" ".join(dict.fromkeys(told))) if found else None

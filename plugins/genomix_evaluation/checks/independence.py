@@ -1,0 +1,55 @@
+"""Whether samples were counted as more evidence than they are."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genomix_desktop.api import Result, Step, Table, Verdict, count, listing, quoted
+from genomix_desktop.learning import Training, count_grouped
+
+
+def independence(step: Step, result: Result, training: Training) -> Verdict | None:
+    grouped, claim = count_grouped(training.row_groups), step.spec.claim
+    if grouped and claim == "prediction":
+        by = f" (by “{training.samples.group}”)" if training.samples.group else ""
+        text = f"{count(grouped, 'related sample')} were kept together{by}."
+        return with_relations(Verdict("corrected", text, title="Grouped"), step, training)
+    if training.related.families:
+        return with_relations(Verdict("passed", ""), step, training)
+    if claim == "clustering":
+        return None
+    return Verdict("passed", "No samples were found to be copies, homologues or of one subject.")
+
+
+def with_relations(verdict: Verdict, step: Step, training: Training) -> Verdict:
+    """With how the samples are related, their list, and what the groups could not mend."""
+    related, table, groups = training.related, training.samples, training.row_groups
+    rows = np.argsort(groups, kind="stable")
+    rows = rows[np.bincount(groups)[groups[rows]] > 1]
+    if len(rows):
+        numbers = np.unique(groups[rows], return_inverse=True)[1] + 1
+        listed = Table.of({"sample": table.ids[rows], "group": numbers})
+        text, found = verdict.text, [sign for sign in related.signs if sign != "subject"]
+        if found and text:
+            first = listing(table.ids[rows[:2]])
+            text += (
+                f" They {'include' if table.group else 'are'} {listing(found)}, such as {first}."
+            )
+        verdict = replace(verdict, text=text, tables={"related_samples": listed})
+    if not related.families:
+        return verdict
+    names = [table.classes[code] for code in related.families] if table.label else []
+    which = "The sequences are mostly one family"
+    if names:
+        verb = "is one sequence family" if len(names) == 1 else "are sequence families"
+        some = f"{quoted(names)} {verb}"
+        which = "The classes are sequence families" if len(names) == len(table.classes) else some
+    if step.spec.claim == "difference":
+        text = f"{which}, so the differences hold for these families alone."
+    else:
+        text = (
+            f"{which}, which cannot be held out, so the score is for new members of known families."
+        )
+    return replace(
+        verdict, state="limited", text=f"{text} {verdict.text}".strip(), title="Known families"
+    )

@@ -1,0 +1,72 @@
+"""Sample columns without a role that go with both the outcome and the data."""
+
+import numpy as np
+from scipy import special
+
+from genomix_desktop.api import NUMBERS, Array, Result, Step, Verdict, quoted
+from genomix_desktop.learning import Training
+from genomix_desktop.stats import comparable, indicators, principal_components, spaced
+
+from ..association import CodedColumn
+
+MOST_COLUMNS, MOST_SAMPLES, MOST_FEATURES, COMPONENTS = 100, 500, 1000, 10
+LEVEL = 0.01
+LINKED = 0.1
+"""A column goes with the outcome from this share of its variance on."""
+
+
+def other_columns(step: Step, result: Result, training: Training) -> Verdict | None:
+    table, origin = training.samples, training.data(training.cohort.origins[0])
+    taken = {table.group, table.split, *table.outcome.columns, *table.batches, *table.covariates}
+    taken.update(
+        table.made_columns, str(result.figures.get("design", "")).replace(" × ", " + ").split(" + ")
+    )
+    names = [str(name) for name in table.samples if name not in taken][:MOST_COLUMNS]
+    rows = training.labelled[spaced(len(training.labelled), MOST_SAMPLES)]
+    if not names or origin.kind not in NUMBERS or len(rows) < COMPONENTS:
+        return None
+    outcome = indicators(table.y[rows]) if table.label else table.outcome.y[rows, None]
+    columns = ((name, CodedColumn.of(table.samples[name].iloc[rows])) for name in names)
+    terms = {name: indicators(column.codes) for name, column in columns if not column.problem}
+    nothing, strict = np.ones((len(rows), 1)), LEVEL / max(1, len(terms))
+    linked = {n: x for n, x in terms.items() if _explains(outcome, nothing, x, strict, LINKED)}
+    values = comparable(origin, MOST_FEATURES, rows) if linked else nothing[:, :0]
+    if not values.shape[1]:
+        return Verdict(
+            "passed", "No column without a role goes with both the outcome and the data."
+        )
+
+    places = principal_components(values, COMPONENTS).project(values, COMPONENTS)
+    own, base = _gain(places, nothing, outcome)[0].sum(), np.hstack([nothing, outcome])
+    both = [name for name, x in linked.items() if _explains(places, base, x, strict, 0.02)]
+    # A column that only subdivides the classes is no rival to them.
+    left = {name: _gain(places, linked[name], outcome) for name in both}
+    rivals = [name for name, (gain, _, added, _) in left.items() if added and gain.sum() < own / 2]
+    if rivals and result.tone != "doubt":
+        text = (
+            f"{quoted(rivals[:1])} goes with “{table.outcome.columns[0]}” and accounts for most of "
+            "its trace in the data. If it is a cause and no consequence, make it a batch or a "
+            "covariate."
+        )
+        return Verdict("limited", text, title=f"Goes with {rivals[0]}")
+    if both:
+        return Verdict("passed", f"Going with both the outcome and the data: {quoted(both)}.")
+    return Verdict("passed", "No column without a role goes with both the outcome and the data.")
+
+
+def _gain(values: Array, base: Array, terms: Array) -> tuple[Array, Array, int, int]:
+    """For each column of values, the squares that the terms explain beyond the base, and those
+    that are left; with the degrees of freedom of each."""
+    fits = [(x, np.linalg.lstsq(x, values)) for x in (base, np.hstack([base, terms]))]
+    before, after = (np.square(values - x @ fit[0]).sum(axis=0) for x, fit in fits)
+    first, second = (int(fit[2]) for _, fit in fits)
+    return np.maximum(before - after, 0), after, second - first, len(values) - second
+
+
+def _explains(values: Array, base: Array, terms: Array, level: float, share: float) -> bool:
+    """Whether they explain this share of all, and some column beyond chance."""
+    gain, left, added, freedom = _gain(values, base, terms)
+    if not added or not freedom or gain.sum() < share * (gain + left).sum():
+        return False
+    p_values = special.fdtrc(added, freedom, gain / added / np.maximum(left / freedom, 1e-300))
+    return bool(p_values.min() * len(p_values) <= level)

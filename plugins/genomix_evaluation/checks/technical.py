@@ -1,0 +1,127 @@
+"""Whether library size, missing values or sequence length explains a result as well."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from genomix_desktop.api import SEQUENCES, Array, Classes, Dataset, Result, Step, Verdict, listing
+from genomix_desktop.learning import Training, steps_before
+
+from .claims import clusters_of, predictions_of, worst
+
+LEVEL = 0.01
+AS_WELL = 0.8
+"""A measure explains a result if it alone gets this share of the way from chance to the score."""
+APART = 0.9
+"""The AUC from which a measure sets a cluster or a class apart from the others."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    name: str
+    values: Array
+    noticeable: float
+    """The difference between groups' medians, in its own units, that can leave a trace."""
+    remedy: str = ""
+    handled: bool = False
+    """Whether a test of differences is safe from it."""
+
+
+def technical(step: Step, result: Result, training: Training) -> Verdict | None:
+    table, clustering = training.samples, step.spec.claim == "clustering"
+    codes = clusters_of(result, table) if clustering else table.y
+    measures = list(_measures(training))
+    if not measures or len(np.unique(codes[codes >= 0])) < 2 or step.inputs.get("test"):
+        return None
+    linked = [measure for measure in measures if _differs(measure, codes)]
+    predicted = predictions_of(step, result, table)
+    if predicted is not None:
+        verdicts = [_of_prediction(measure, table, predicted, result) for measure in linked]
+    else:
+        verdicts = [_of_groups(measure, codes, clustering) for measure in linked]
+    origins = [training.cohort.line_up(origin.data()) for origin in training.cohort.origins]
+    if any(s.spec.id == "even_depth" for s in step.history()):
+        ratio = max(data.depth_ratio for data in origins)
+        text = f"The classes' depths differed {ratio:.2g}-fold, so libraries were thinned to match."
+        verdicts.append(Verdict("corrected", text, title="Depth evened"))
+    names = listing(dict.fromkeys(measure.name for measure in measures))
+    passed = Verdict("passed", f"The result is not explained by {names}.", title=f"Not {names}")
+    return worst(verdicts) or passed
+
+
+def _measures(training: Training) -> Iterator[Measure]:
+    chains = training.cohort.steps
+    for origin in training.cohort.origins:
+        data = training.data(origin)
+        if data.kind in SEQUENCES:
+            yield Measure("sequence length", np.log2([len(s) + 1 for s in data.values[:, 0]]), 0.1)
+        elif data.has_missing:
+            shares = np.array([np.mean(~np.isfinite(row)) for row in data.values])
+            filled = not all(
+                c.spec.gives == "data" and training.data(c).has_missing for c in chains
+            )
+            yield Measure("missing values", shares, 0.02, handled=not filled)
+
+    def changes_counts(step: Step) -> bool:
+        return (
+            step.sees_samples or bool(step.ranges) or getattr(step.spec, "kind", None) is not None
+        )
+
+    for end in {s.key: s for chain in chains for s in steps_before(chain, changes_counts)}.values():
+        if (data := training.data(end)).kind == "counts":
+            depths = np.log2(np.nansum(data.values, axis=1, dtype=float) + 1)
+            advice = " Put Even out depth before the other steps."
+            yield Measure("sequencing depth", depths, 0.25 if chains[0].is_model else 0.58, advice)
+
+
+def _differs(measure: Measure, codes: Array) -> bool:
+    groups = [measure.values[codes == code] for code in np.unique(codes[codes >= 0])]
+    if np.ptp([np.median(group) for group in groups]) < measure.noticeable:
+        return False
+    return bool(stats.kruskal(*groups).pvalue <= LEVEL)
+
+
+def _of_prediction(
+    measure: Measure, table: Dataset, predicted: Array, result: Result
+) -> Verdict | None:
+    rows = np.flatnonzero((predicted >= 0) & (table.y >= 0))
+    outcome, chance = Classes((), table.y), 1 / len(np.unique(table.y[rows]))
+    alone = outcome.score(rows, _guesses(measure.values, table.y)[rows])
+    if result.tone == "doubt" or alone - chance < AS_WELL * (
+        outcome.score(rows, predicted[rows]) - chance
+    ):
+        return None
+    text = (
+        f"This may be an effect of {measure.name}: that alone predicts “{table.label}” with a "
+        f"balanced accuracy of {alone:.2f}.{measure.remedy}"
+    )
+    return Verdict("failed", text, title=f"Explained by {measure.name}")
+
+
+def _guesses(values: Array, y: Array) -> Array:
+    """Each sample's likeliest class by its rank alone: two numbers a class hardly overfit."""
+    ranks, codes = stats.rankdata(values), np.unique(y[y >= 0])
+    means, spreads = np.array([(ranks[y == c].mean(), ranks[y == c].std()) for c in codes]).T
+    spreads = np.maximum(spreads, ranks.std() / len(codes) / 2)
+    return np.asarray(codes[stats.norm.logpdf(ranks[:, None], means, spreads).argmax(axis=1)])
+
+
+def _of_groups(measure: Measure, codes: Array, clustering: bool) -> Verdict | None:
+    """Of clusters, or of the classes whose differences were tested."""
+    ranks, codes = stats.rankdata(measure.values[codes >= 0]), codes[codes >= 0]
+    present, sizes = np.unique(codes, return_counts=True)
+    areas = (np.bincount(codes, ranks)[present] / sizes - (sizes + 1) / 2) / (len(codes) - sizes)
+    apart = (np.maximum(areas, 1 - areas) >= APART) & (sizes >= 3)
+    if not apart.any() or (measure.handled and not clustering):
+        return None
+    noun, title = "groups" if clustering else "classes", f"Follows {measure.name}"
+    if 2 * sizes[apart].sum() < len(codes) or measure.name == "sequence length":
+        return Verdict(
+            "limited",
+            f"The {noun} differ in {measure.name}, which may be part of what sets them apart.",
+            title=title,
+        )
+    text = f"The {noun} follow {measure.name}, which alone may set them apart.{measure.remedy}"
+    return Verdict("failed", text, title=title)
