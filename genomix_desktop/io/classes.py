@@ -12,6 +12,7 @@ _UNKNOWN = re.compile(
     r"(?i)\[?(unknown|unk|missing|undetermined|n\.d"
     r"|not[ _.]?(known|available|reported|recorded|determined|evaluated|assessed|specified))[].]?"
 )
+_WHOLE = r"^(-?\d+)[.,]0+$"
 _GENOTYPE = re.compile(r"(([a-z])/?\2 ?)+")
 """In lower case. In `AA`, `Aa` and `aaBb`, the letters' case is the meaning."""
 
@@ -24,7 +25,7 @@ def without_unknowns(column: pd.Series) -> pd.Series:
 def as_classes(column: pd.Series, note: Callable[[str], None]) -> pd.Series:
     """`1.0` is class `1`, and `WT` is `wt`."""
     column = without_unknowns(column).astype("str")
-    column = column.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
+    column = column.str.replace(_WHOLE, r"\1", regex=True)
     spellings: dict[str, str] = {}
     for name in column.value_counts().index:
         plain = " ".join(unicodedata.normalize("NFC", name).casefold().rstrip(".").split())
@@ -37,7 +38,7 @@ def as_classes(column: pd.Series, note: Callable[[str], None]) -> pd.Series:
 
 def holds_numbers(column: pd.Series) -> bool:
     """Numbers are classes if they are few and shared, or if they count classes from 0 or 1."""
-    sizes = column.value_counts()
+    sizes = column.str.replace(_WHOLE, r"\1", regex=True).value_counts()
     numbers = pd.to_numeric([name.replace(",", ".") for name in sizes.index], errors="coerce")
     if len(sizes) <= 2 or np.isnan(numbers).mean() > 0.1:
         return False

@@ -26,6 +26,7 @@ def with_checks(step: Step, result: Result, context: Context) -> Result:
     def said(state: str) -> list[str]:
         return [verdict.text for verdict in verdicts.values() if verdict.state == state]
 
+    failed = [verdict.title for verdict in verdicts.values() if verdict.state == "failed"]
     narrowed = "neutral" if said("limited") and result.tone == "good" else result.tone
     rows = np.array([(v.title or id, v.state, v.text) for id, v in verdicts.items()])
     tables = {name: table for v in verdicts.values() for name, table in v.tables.items()}
@@ -33,8 +34,8 @@ def with_checks(step: Step, result: Result, context: Context) -> Result:
     return replace(
         result,
         finding=" ".join([*said("failed"), *said("limited"), result.finding, *said("corrected")]),
-        tone="doubt" if said("failed") else narrowed,
-        summary=next((v.title for v in verdicts.values() if v.state == "failed"), result.summary),
+        tone="doubt" if failed else narrowed,
+        summary=failed[0] if failed and result.tone != "doubt" else result.summary,
         tables={**result.tables, **tables},
         verdicts={id: replace(verdict, tables={}) for id, verdict in verdicts.items()},
     )

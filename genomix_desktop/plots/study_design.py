@@ -23,9 +23,9 @@ def design_tables(data: Dataset, reasons: Mapping[str, str] | None = None) -> di
     design = {
         "column": names,
         "role": [roles.get(name, "none") for name in names],
-        "values": [_values(data.samples[name]) for name in names],
         "against the outcome": [_crossing(data, name, roles.get(name, "")) for name in names],
         "why": [why.get(name, "") for name in names],
+        "values": [_values(data.samples[name]) for name in names],
     }
     tables = {"study_design": Table.of(design)}
     if 0 < len(data.classes) <= MOST_CLASSES:

@@ -51,8 +51,8 @@ def test_it_opens_whole(path, session):
 
 @each_project
 def test_two_workers_and_a_store_give_what_one_process_without_either_does(path, session):
-    graph = project.load(path, session.registry, session.store).pipeline
-    session.set(graph)
+    opened = project.load(path, session.registry, session.store)
+    session.set(graph := opened.pipeline, dict(opened.shown))
     session.forget_results()
     finished(session, graph)
     session.raise_first_error()

@@ -130,10 +130,11 @@ def test_spellings_merge_but_genotypes_do_not_and_unknown_is_no_class(read):
     assert len(read(labelled(*["AaBb", "aabb", "AABB"] * 2)).classes) == 3
 
 
-def test_measurements_are_refused_as_a_label_and_numbered_classes_are_not(read, refusal):
+def test_measurements_are_a_numeric_outcome_and_numbered_classes_are_classes(read):
     rng = np.random.default_rng(0)
     for numbers in (rng.normal(size=8).round(2), rng.integers(20, 80, 400)):
-        assert "a label must hold classes" in refusal(labelled(*numbers), label="class")
+        found = read(labelled(*numbers), label="class")
+        assert found.classes == () and found.outcome.y.tolist() == numbers.tolist()
     assert len(read(labelled(*np.arange(600) % 200), label="class").classes) == 200
     assert len(read(labelled(*[0, 0.5, 10] * 4), label="class").classes) == 3
 

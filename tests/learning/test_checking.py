@@ -27,16 +27,16 @@ def in_batches(confounded):
 @pytest.mark.parametrize("claim", CLAIMS)
 def test_a_batch_that_goes_with_the_result_takes_over_the_headline(claim):
     sound, confounded = (result_of(CLAIMS[claim](in_batches(each))) for each in (False, True))
-    assert sound.tone == "good" and set(sound.tables["checks"]["verdict"]) == {"passed"}
+    assert sound.tone == "good" and {*sound.tables["checks"]["verdict"]} <= {"passed", "corrected"}
     assert confounded.tone == "doubt"
-    assert confounded.finding.startswith("This may be an effect of “run”")
+    assert "“run” and “class” cannot be told apart" in confounded.finding[:120]
 
 
 def test_a_failed_check_takes_the_green_tick_off_its_node(session, tmp_path):
     data, file = in_batches(confounded=True), tmp_path / "study.csv"
     table = pd.DataFrame(data.values, columns=list("ABCDEF")).assign(group=data.y, run=data.y)
     table.replace({"group": {0: "ill", 1: "well"}, "run": {0: "May", 1: "June"}}).to_csv(file)
-    for batch, state in (([], "done"), (["run"], "note")):
+    for batch, state in ((["none"], "done"), ([], "doubt")):
         settings = {"files": [str(file)], "label": "group", "batch": batch}
         graph = pipeline(("data", "load", settings, {}), ("k", "kmeans", {}, {"data": "data"}))
         assert finished(session, graph)["k"] == state

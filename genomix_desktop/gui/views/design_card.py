@@ -6,15 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import (
-    QInputDialog,
-    QMenu,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu, QStyledItemDelegate, QWidget
 
-from ...api import RoleParams
+from ...api import RoleParams, Table
 from ..document import Document
 from ..exporting import Exporting
 from ..widgets import literal, popup_menu
@@ -29,6 +23,8 @@ ROLES = {
     "none": "No role",
 }
 MOST_MERGED = 30
+WIDEST = 260
+_MODE = QHeaderView.ResizeMode
 _SINGLE = {"outcome": "label", "subject": "group"}
 _SEVERAL = {"batch": "batch", "covariate": "covariate", "none": "no_role"}
 
@@ -61,7 +57,7 @@ def with_class_name(params: Mapping[str, Any], old: str, new: str) -> dict[str, 
 
 
 class _AsLink(QStyledItemDelegate):
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+    def initStyleOption(self, option: Any, index: Index) -> None:
         super().initStyleOption(option, index)
         option.text += " ▾"
         for role in (QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText):
@@ -77,9 +73,22 @@ class DesignCard(TableCard):
         self._fill = self._fill_roles if name == DESIGN else self._fill_classes
         self.menu: QMenu | None = None
         self.filter.setVisible(name == DESIGN)
+        self.view.setWordWrap(True)
+        self.view.horizontalHeader().setMaximumSectionSize(WIDEST)
+        self.view.verticalHeader().setSectionResizeMode(_MODE.ResizeToContents)
         self.view.setItemDelegateForColumn(self._place, _AsLink(self.view))
-        self.view.clicked.connect(lambda at: at.column() == self._place and self._offer(at))
+        self.view.clicked.connect(
+            lambda at: self._offer(at) if at.column() == self._place else None
+        )
         self.view.activated.connect(self._offer)
+
+    def display(self, table: Table, caption: str = "") -> None:
+        super().display(table, caption)
+        header = self.view.horizontalHeader()
+        for place in range(len(table.columns)):
+            header.setSectionResizeMode(
+                place, _MODE.Stretch if place > 1 else _MODE.ResizeToContents
+            )
 
     @property
     def _params(self) -> Mapping[str, Any]:
@@ -115,7 +124,9 @@ class DesignCard(TableCard):
         menu.addAction("Leave its samples unlabelled", partial(self._set, "Drop class", values))
 
     def _rename(self, name: str) -> None:
-        dialog = QInputDialog(self, labelText="New name of the class", textValue=name)
+        dialog = QInputDialog(self)
+        dialog.setLabelText("New name of the class")
+        dialog.setTextValue(name)
         dialog.setWindowTitle("Rename")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 

@@ -63,7 +63,7 @@ def pages_of(result: Result) -> dict[str, Views]:
     crowded = len(pages) + len(tables) > MOST_TABS
     for name, table in tables.items():
         page = f"{spoken(name)} table" if spoken(name) in pages else spoken(name)
-        if crowded and name not in ("samples", PREVIEW):
+        if crowded and name not in ("samples", "features", PREVIEW):
             pages.setdefault(TABLES, {})[name] = table
         else:
             pages[page] = {name: table}
@@ -321,9 +321,8 @@ class ResultsPanel(QSplitter):
             card.setMinimumHeight(ROW_HEIGHT if len(views) > across else 0)
             self._grid.addWidget(card, place // across, place % across)
             _display(card, view, self._result)
-        for place in range(3):
-            self._grid.setColumnStretch(place, int(place < max(1, across)))
-        self._grid.setColumnStretch(0, 3 if DESIGN in views else 1)
+        for place, share in enumerate((5, 2, 0) if DESIGN in views else (1, 1, 1)):
+            self._grid.setColumnStretch(place, share if place < max(1, across) else 0)
         self._grid.setRowStretch(0, 1)
 
     def _card(

@@ -30,5 +30,7 @@ def continuum(step: Step, result: Result, training: Training) -> Verdict | None:
     components = principal_components(values[rows], COMPONENTS)
     if are_slices((values[rows] - components.mean) @ components.axes.T, clusters):
         text = "The samples form a continuum, with no gap beyond chance: the groups are its slices."
-        return Verdict("failed", text)
-    return Verdict("passed", "No sign that the clusters are slices of one continuum.")
+        return Verdict("failed", text, title="A continuum")
+    return Verdict(
+        "passed", "No sign that the clusters are slices of one continuum.", title="No continuum"
+    )

@@ -16,7 +16,7 @@ def outliers(step: Step, result: Result, training: Training) -> Verdict | None:
     if outlying is None or (clusters < 0).all():
         return None
     if not outlying.any():
-        return Verdict("passed", "No sample lies far from all the others.")
+        return Verdict("passed", "No sample lies far from all the others.", title="No outliers")
     ids, codes = training.samples.ids, np.unique(clusters[clusters >= 0])
     if (clusters[outlying] < 0).all():
         return set_aside(ids[outlying])

@@ -1,17 +1,30 @@
 """Whether library size, missing values or sequence length explains a result as well."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import stats
 
-from genomix_desktop.api import SEQUENCES, Array, Classes, Dataset, Result, Step, Verdict, listing
+from genomix_desktop.api import (
+    SEQUENCES,
+    UNEVEN_DEPTH,
+    Array,
+    Classes,
+    Dataset,
+    Result,
+    Step,
+    Verdict,
+    listing,
+)
 from genomix_desktop.learning import Training, steps_before
+from genomix_desktop.stats import spaced
 
 from .claims import clusters_of, predictions_of, worst
 
 LEVEL = 0.01
+FEWEST_READ, MOST_FEATURES = 20, 2000
+NOTICEABLE_DEPTH = 1.2
 AS_WELL = 0.8
 """A measure explains a result if it alone gets this share of the way from chance to the score."""
 APART = 0.9
@@ -33,7 +46,7 @@ def technical(step: Step, result: Result, training: Training) -> Verdict | None:
     table, clustering = training.samples, step.spec.claim == "clustering"
     codes = clusters_of(result, table) if clustering else table.y
     measures = list(_measures(training))
-    if not measures or len(np.unique(codes[codes >= 0])) < 2 or step.inputs.get("test"):
+    if len(np.unique(codes[codes >= 0])) < 2 or step.inputs.get("test"):
         return None
     linked = [measure for measure in measures if _differs(measure, codes)]
     predicted = predictions_of(step, result, table)
@@ -42,13 +55,13 @@ def technical(step: Step, result: Result, training: Training) -> Verdict | None:
     else:
         verdicts = [_of_groups(measure, codes, clustering) for measure in linked]
     origins = [training.cohort.line_up(origin.data()) for origin in training.cohort.origins]
-    if any(s.spec.id == "even_depth" for s in step.history()):
+    if _thinned(step.history()):
         ratio = max(data.depth_ratio for data in origins)
         text = f"The classes' depths differed {ratio:.2g}-fold, so libraries were thinned to match."
         verdicts.append(Verdict("corrected", text, title="Depth evened"))
     names = listing(dict.fromkeys(measure.name for measure in measures))
     passed = Verdict("passed", f"The result is not explained by {names}.", title=f"Not {names}")
-    return worst(verdicts) or passed
+    return worst(verdicts) or (passed if measures else None)
 
 
 def _measures(training: Training) -> Iterator[Measure]:
@@ -70,10 +83,25 @@ def _measures(training: Training) -> Iterator[Measure]:
         )
 
     for end in {s.key: s for chain in chains for s in steps_before(chain, changes_counts)}.values():
-        if (data := training.data(end)).kind == "counts":
-            depths = np.log2(np.nansum(data.values, axis=1, dtype=float) + 1)
+        if (data := training.data(end)).kind == "counts" and not _thinned(end.walk()):
+            depths = _depths(data)
             advice = " Put Even out depth before the other steps."
-            yield Measure("sequencing depth", depths, 0.25 if chains[0].is_model else 0.58, advice)
+            ratio = NOTICEABLE_DEPTH if chains[0].is_model else UNEVEN_DEPTH
+            yield Measure("sequencing depth", depths, np.log2(ratio), advice)
+
+
+def _thinned(steps: Iterable[Step]) -> bool:
+    return any(step.spec.id == "even_depth" for step in steps)
+
+
+def _depths(data: Dataset) -> Array:
+    """As log2, by the typical gene: a total would also rise with a few genes that really differ."""
+    counts = np.nan_to_num(data.values[:, spaced(len(data.features), MOST_FEATURES)])
+    read = counts[:, (counts > 0).all(axis=0)]
+    if read.shape[1] < FEWEST_READ:
+        return np.asarray(np.log2(counts.sum(axis=1, dtype=float) + 1))
+    logs = np.log2(read)
+    return np.asarray(np.median(logs - logs.mean(axis=0), axis=1))
 
 
 def _differs(measure: Measure, codes: Array) -> bool:

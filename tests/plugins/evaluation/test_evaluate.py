@@ -97,7 +97,7 @@ def test_the_baseline_is_the_largest_class():
 def test_a_patients_samples_cannot_vouch_for_each_other():
     once = noise(features=50)
     data = Dataset.of(np.vstack([once.values, with_twins(once).values]), np.tile(once.y, 2))
-    assert evaluate(data).figures["balanced_accuracy"] > 0.85
+    assert "near copies by their values" in evaluate(data).finding
     result = evaluate(with_column(data, "patient", np.arange(80) % 40, group="patient"))
     assert result.tone == "doubt"
     assert "80 related samples were kept together" in result.finding

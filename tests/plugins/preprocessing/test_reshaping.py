@@ -200,9 +200,10 @@ def test_choose_label_sets_the_classes_that_later_steps_learn():
     assert (seen.classes, list(seen.y), seen.group) == (("yes", "no"), [0, -1, 1], "grade")
 
 
-def test_a_measurement_is_refused_as_a_label():
-    with pytest.raises(UserError, match="a label must hold classes"):
-        ran("choose_label", {"label": "age"}, data=with_columns(noise(0, 40, 2), age=range(40)))
+def test_a_measurement_becomes_a_numeric_outcome():
+    aged = with_columns(noise(0, 40, 2), age=range(40))
+    data = ran("choose_label", {"label": "age"}, data=aged).data()
+    assert (data.label, data.response, data.outcome.y.tolist()) == (None, ("age",), [*range(40)])
 
 
 BLOBS = Dataset.of([[0, 0], [0, 1], [1, 0], [9, 9], [9, 8]], list("ababa"))
