@@ -55,7 +55,7 @@ def sequence(accession, length, letters="ACDEFGHIKLMNPQRSTVWY"):
 
 
 def count_of(gene, place):
-    return 200 + (gene * 37 + gene * place * 101) % 53 + 900 * (gene % 10 == 0 and place % 2)
+    return 200 + (gene * 37 + place * 101) % 53 + 900 * (gene % 10 == 0 and place % 2)
 
 
 @dataclass

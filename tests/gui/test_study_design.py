@@ -1,0 +1,80 @@
+"""Roles, classes and failed samples are settled by clicking."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from tests.simulated_studies import changed, counts, study
+
+Y = np.arange(24) % 3
+
+
+def dropped(new_user, folder, values):
+    names = np.array(["drug", "mock", "other"])
+    study(folder, values, condition=names[Y], sex=np.repeat(["f", "m"], 12))
+    user = new_user()
+    user.drop_files(folder / "values.csv", folder / "sheet.csv", on=user.window.welcome)
+    user.settle()
+    return user
+
+
+def choose(user, table, row, *entries):
+    """From the menu of the row that starts with this text."""
+    (card,) = (c for name, c in user.window.results.cards.items() if name == table)
+    first = next(iter(card.model.table.columns.values())).tolist()
+    cell = card.model.index(first.index(row), 1 if table == "study_design" else 0)
+    user.click(card.view.viewport(), card.view.visualRect(cell).center())
+    menu = card.menu
+    for entry in entries:
+        (action,) = (each for each in menu.actions() if each.text().startswith(entry))
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+        menu = menu.findChild(QMenu) if entry != entries[-1] else None
+    user.settle()
+
+
+def column_of(user, table, name):
+    return user.session.status("data").result.tables[table][name].tolist()
+
+
+def test_a_click_changes_a_role_merges_and_renames_classes_and_sets_the_reference(
+    new_user, tmp_path
+):
+    user = dropped(new_user, tmp_path, counts(np.random.default_rng(0), np.ones((24, 600))))
+    user.cards("Study design")
+    choose(user, "study_design", "sex", "Covariate")
+    assert column_of(user, "study_design", "role") == ["outcome", "covariate"]
+
+    choose(user, "class_sizes", "other", "Merge into", "drug")
+    choose(user, "class_sizes", "drug", "Make it the reference")
+    choose(user, "class_sizes", "drug", "Rename")
+    dialog = user.window.findChild(QInputDialog)
+    dialog.setTextValue("treated")
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    user.settle()
+    assert column_of(user, "class_sizes", "class") == ["treated", "mock"]
+    assert column_of(user, "class_sizes", "samples") == [16, 8]
+
+    choose(user, "study_design", "sex", "Outcome")
+    assert column_of(user, "class_sizes", "class") == ["f", "m"]
+    user.press("Ctrl+Z")
+    user.settle()
+    assert column_of(user, "class_sizes", "class") == ["treated", "mock"]
+
+
+def test_one_click_brings_a_failed_sample_back(new_user, tmp_path):
+    rng = np.random.default_rng(0)
+    values = counts(rng, changed(Y == 0))
+    values[5] = rng.permutation(values[5])
+    user = dropped(new_user, tmp_path, values)
+    user.click(user.window.guide.cards["differential-genes"])
+    user.until(lambda: "result" in user.pipeline.nodes)
+    user.settle()
+    chips = user.window.results.chips
+    assert "1 failed, left out" in chips.buttons
+    assert user.session.status("result").result.figures["samples"] == 23
+
+    user.click(chips.buttons["Bring back"])
+    user.settle()
+    assert user.session.status("result").result.figures["samples"] == 24
+    assert "kept on purpose" in user.window.results.finding.text() and "Leave out" in chips.buttons
