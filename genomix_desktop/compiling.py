@@ -4,6 +4,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from .api import Node
 from .api.recipe import digest
 from .api.versions import package_versions
@@ -35,8 +37,11 @@ def _receipt(session: Session) -> Path:
 def _rehearse_all(specs: list[Node]) -> None:
     """In a worker."""
     from .engine.job_context import this_process
+    from .stats.homology.search import homology_groups
 
     list(this_process().map(_rehearse, specs))
+    # Any node on sequences may ask for this.
+    homology_groups(np.array(["ACDEFGHIKLMN"] * 2), "protein", this_process(), np.arange(2))
 
 
 def _rehearse(spec: Node) -> None:

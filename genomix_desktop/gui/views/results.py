@@ -183,7 +183,11 @@ class ResultsPanel(QSplitter):
         if node != self._node:
             self._show_views({})
             self._page = OVERVIEW
-        if node != self._node or result is not self._result:
+        # The design is being edited, and must keep its place and the focus while it is read again.
+        editing = (
+            node == self._node and self._page == STUDY and status and status.state == "running"
+        )
+        if node != self._node or (result is not self._result and not editing):
             self._node, self._result = node, result
             self._show_pages(pages_of(result) if result else {})
 

@@ -58,6 +58,8 @@ class NewData:
     """Like `parts`, from before those steps, which would disguise a training sample."""
     standardised: bool
     """Whether those steps put each feature on the scale of the new samples themselves."""
+    new_batches: int = 0
+    """How many are of a batch that the model, which removes batches, never saw."""
 
     @classmethod
     def of(
@@ -90,7 +92,8 @@ class NewData:
             own_steps += own
         titles = tuple(dict.fromkeys(step.title for step in own_steps))
         key = digest("new", [step.key for step in wired])
-        return cls(key, table, parts, titles, as_loaded, standardises(own_steps, len(table)))
+        standardised = standardises(own_steps, len(table))
+        return cls(key, table, parts, titles, as_loaded, standardised, _new_batches(table, known))
 
     def like(self, origin: Step) -> Dataset:
         return self.parts[origin.key].data
@@ -137,6 +140,11 @@ class NewData:
                 "Far outside the training data in most features: "
                 f"{count(self.outliers, 'sample')}. "
                 "Check that the units and any logarithm are the same, or do not trust the result."
+            )
+        if self.new_batches:
+            notes.append(
+                f"Of a batch that training never saw: {count(self.new_batches, 'sample')}. What "
+                "was learned about batches does not cover it, so its own effect may mislead."
             )
         if self.standardised:
             notes.append(
@@ -204,6 +212,15 @@ class NewData:
         origins = [origin for origin in known.origins if origin.key in parts]
         old = [shared(known.line_up(origin.data()), origin) for origin in origins]
         return old, [shared(parts[origin.key].data, origin) for origin in origins]
+
+
+def _new_batches(table: Dataset, known: Cohort) -> int:
+    removers = [step for chain in known.steps for step in chain.walk() if step.removes_batches]
+    unseen = np.zeros(len(table), bool)
+    for name in {name for step in removers for name in step.columns or known.table.batches}:
+        ours = as_typed(table.samples.reindex(columns=[name])[name])
+        unseen |= ~ours.isin(as_typed(known.table.samples[name]).dropna()).to_numpy(bool)
+    return int(unseen.sum())
 
 
 def _only_numbered(ids: Array) -> bool:

@@ -79,12 +79,12 @@ class Correction:
     effects: Mapping[str | None, Effect | None]
     """By the batches that training saw. None leaves a batch as it is."""
 
-    def apply(self, values: Array, samples: pd.DataFrame, smallest_new_batch: int) -> None:
+    def apply(self, values: Array, samples: pd.DataFrame, smallest_new_batch: int | None) -> None:
         """Correct the values in place."""
         design = design_matrix(self.terms, samples)
         for name, rows in rows_by_batch(samples[self.column]).items():
             effect = self.effects.get(name)
-            if name not in self.effects and len(rows) >= smallest_new_batch:
+            if name not in self.effects and len(rows) >= (smallest_new_batch or np.inf):
                 effect = self.target.effect_of(_moments(values, rows, design, self.slopes))
             if effect is not None:
                 self._remove(effect, values, rows, design)

@@ -39,7 +39,7 @@ class RemoveBatch(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         method: str = "linear",
         batch: str = "",
         reference: str = "",
-        smallest_new_batch: int = 8,
+        smallest_new_batch: int | None = None,
         protect_label: bool = False,
     ) -> None:
         self.method = method

@@ -119,7 +119,7 @@ def _left_alone(model: RemoveBatch, data: Dataset) -> Iterator[str]:
             continue
         batches = rows_by_batch(data.samples[column])
         if unknown := len(batches.pop(None, ())):
-            enough = unknown >= model.smallest_new_batch
+            enough = unknown >= (model.smallest_new_batch or np.inf)
             fate = "Corrected as one more batch" if enough else "Left uncorrected"
             yield f"{fate}: {count(unknown, 'sample')} with no value for “{column}”."
         if alone := [rows[0] for name, rows in batches.items() if name not in removed[column]]:

@@ -33,13 +33,12 @@ class RemoveBatchParams(Params):
         editor="choice",
         advanced=True,
     )
-    smallest_new_batch: int = param(
-        8,
+    smallest_new_batch: int | None = param(
+        None,
         "Smallest new batch to correct",
-        "A batch that training never saw is corrected from its own values if it has this many "
-        "samples, and left as it is otherwise. Samples of unknown batch count as one new batch. "
-        "That assumes a mix of classes like the training data's: if your new samples may be all "
-        "of one class, set this above their number.",
+        "A batch that training never saw is left as it is. Give a number to correct it from its "
+        "own values if it has that many samples. That assumes a mix of classes like the training "
+        "data's, and goes wrong if the new samples are mostly of one class.",
         ge=2,
         advanced=True,
     )
@@ -64,10 +63,14 @@ def _method(params: RemoveBatchParams, figures: Stored) -> str:
     }[params.method]
     reference = ", with {reference} as the reference batch" if params.reference else ""
     label = "and protecting the outcome" if params.protect_label else "without the outcome"
+    unseen = (
+        "adjusted from its own values if it had at least {smallest_new_batch} samples"
+        if params.smallest_new_batch
+        else "left unadjusted"
+    )
     return (
         f"Batch effects were removed {way}{reference}, fitted on the training samples {label}; any "
-        "covariates were protected. A batch absent from training was adjusted from its own values "
-        "if it had at least {smallest_new_batch} samples, and left unadjusted otherwise."
+        f"covariates were protected. A batch absent from training was {unseen}."
     )
 
 

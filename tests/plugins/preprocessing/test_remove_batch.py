@@ -82,7 +82,7 @@ def test_fibroblasts_are_told_from_stem_cells_in_a_study_that_training_never_saw
     """The two kinds of stem cell are as one here: what parts them differs from study to study."""
     data = load(STEM_CELLS, label="cell_type", group="study").data()
     data = with_columns(data, cell_type=data.samples["cell_type"].replace("hiPSC", "hESC"))
-    assert score(node("remove_batch", {"batch": "study"}, data=data)) > 0.9
+    assert score(node("remove_batch", {"batch": "study", "smallest_new_batch": 8}, data=data)) > 0.9
 
 
 def test_a_batch_that_goes_with_the_class_no_longer_predicts_it():
@@ -143,9 +143,10 @@ def test_a_sample_of_a_seen_batch_does_not_depend_on_those_that_come_with_it(met
 
 
 @pytest.mark.parametrize("name", ["C", None])
-def test_a_large_new_batch_is_moved_to_the_training_mean(name):
+def test_a_large_new_batch_is_moved_to_the_training_mean_only_if_asked(name):
     data = study([*RUNS[:24], *[name] * 12])
-    after = held_out(data, range(24, 36))
+    assert_array_equal(held_out(data, range(24, 36)), data.values[24:])
+    after = held_out(data, range(24, 36), smallest_new_batch=8)
     assert_allclose(after.mean(axis=0), data.values[:24].mean(axis=0))
     assert_allclose(after.std(axis=0), data.values[24:].std(axis=0))
 
@@ -155,14 +156,16 @@ def test_test_data_without_the_batch_and_covariate_columns_is_a_new_batch():
     training = replace(data.take(np.arange(24)), covariates=("age", "sex"))
     new = data.take(np.arange(24, 36))
     new = replace(new, samples=new.samples[["class"]], batches=())
-    model = svm(node("remove_batch", data=training))
-    assert result_of(node("evaluate", models=[model], test=new)).figures["balanced_accuracy"] > 0.9
+    model = svm(node("remove_batch", {"smallest_new_batch": 8}, data=training))
+    result = result_of(node("evaluate", models=[model], test=new))
+    assert result.figures["balanced_accuracy"] > 0.9
+    assert "never saw: 12 samples" in " ".join(result.notes)
 
 
 def test_combat_also_rescales_a_new_batch():
     data = study()
     wide = replace(data, values=data.values * np.where(RUNS == "C", 4, 1)[:, None])
-    after = held_out(wide, range(24, 36), method="combat")
+    after = held_out(wide, range(24, 36), method="combat", smallest_new_batch=8)
     assert after.std(axis=0, ddof=1).mean() == pytest.approx(1, abs=0.15)
 
 
@@ -170,7 +173,9 @@ def test_combat_also_rescales_a_new_batch():
 @pytest.mark.parametrize("name", ["C", None])
 def test_a_small_new_batch_is_left_as_it_is(method, name):
     data = study([*RUNS[:24], *[name] * 7])
-    assert_array_equal(held_out(data, range(24, 31), method=method), data.values[24:])
+    assert_array_equal(
+        held_out(data, range(24, 31), method=method, smallest_new_batch=8), data.values[24:]
+    )
 
 
 @every_method
@@ -181,7 +186,7 @@ def test_with_one_batch_in_training_it_stays_and_a_new_one_joins_it(method):
     assert_array_equal(result.data.values, first.values)
     assert "no two batches" in result.finding
     target = first.values.mean(axis=0)
-    after = held_out(data, range(12, 24), method=method)
+    after = held_out(data, range(12, 24), method=method, smallest_new_batch=8)
     gaps = [np.abs(each.mean(axis=0) - target).mean() for each in (data.values[12:], after)]
     assert gaps[1] < gaps[0] / 4
 
@@ -267,7 +272,9 @@ def test_a_covariate_keeps_its_effect():
     data = with_columns(Dataset.of(np.outer(age + 9 * (RUNS == "B"), [1, 2])), run=RUNS, age=age)
     data = replace(data, batches=("run",), covariates=("age",))
     assert_allclose(removed(data).data.values, np.outer(age + 3, [1, 2]))
-    assert_allclose(held_out(data, range(24, 36)), np.outer(age[24:] + 4.5, [1, 2]))
+    assert_allclose(
+        held_out(data, range(24, 36), smallest_new_batch=8), np.outer(age[24:] + 4.5, [1, 2])
+    )
 
 
 def test_an_unknown_covariate_counts_as_the_training_mean():
