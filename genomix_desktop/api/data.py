@@ -110,6 +110,8 @@ class Dataset:
     failed: tuple[tuple[str, str], ...] = ()
     """The id of each sample that looked failed when it was loaded, with why. It stays listed here
     after it is left out."""
+    separate: bool = False
+    """The user said that no samples share a subject, however alike their values are."""
     failed_reviewed: bool = False
     """Whether the failed samples that are still here were kept on purpose."""
 
@@ -260,9 +262,15 @@ class Dataset:
         present = np.unique(self.y[self.y != UNLABELLED])
         if len(present) < 2:
             only = listing(self.classes[code] for code in present) or "no values"
+            gone = [id for id, _ in self.failed if id not in self.samples.index]
+            remedy = (
+                f"{count(len(gone), 'sample')} were left out as failed ({listing(gone, 3)}): see "
+                "Check quality, which can bring them back."
+                if gone
+                else "Choose another label column."
+            )
             raise UserError(
-                f"{who} needs at least two classes, but “{self.label}” has only {only}. "
-                "Choose another label column."
+                f"{who} needs at least two classes, but “{self.label}” has only {only}. {remedy}"
             )
 
     def about(self) -> About:

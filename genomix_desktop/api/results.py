@@ -51,12 +51,14 @@ def _plain(column: Array) -> Array:
 
 @dataclass(frozen=True)
 class Remedy:
-    """A button beside a verdict, which changes a node's settings and runs again."""
+    """A button beside a verdict, which changes the pipeline and runs again."""
 
     label: str
     node: str
     """The `Step.node` to change."""
     values: Mapping[str, object]
+    insert: str = ""
+    """The id of a kind of node. One with these values is then put in after `node` instead."""
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,20 @@ class Editing:
             type, (node.x + (-COLUMN if feeds else COLUMN), node.y), values, after=anchor
         )
 
+    def insert_after(self, id: str, type: str, values: Mapping[str, object]) -> None:
+        """Into every wire that leaves this node. What is selected stays so."""
+        registry, before = self._document.registry, self._document.pipeline
+        node, earlier = make_node(registry, type, before.free_id(type), values), before.nodes[id]
+
+        def change() -> Pipeline:
+            pipeline = before.put(replace(node, x=earlier.x + COLUMN, y=earlier.y))
+            for wire in before.out_of(id):
+                moved = replace(wire, source=node.id)
+                pipeline = wired(pipeline.without(wires=[wire]), moved, registry)
+            return with_room_for(wired(pipeline, Wire(id, node.id, "data"), registry), node.id)
+
+        self._try(f"Add {registry.nodes[type].title}", change)
+
     def add_files(self, paths: Sequence[Path], at: Spot, onto: str | None = None) -> None:
         """A Load node for the files; dropped onto one, they join its own."""
         document = self._document

@@ -1,8 +1,10 @@
 from .alphabets import clean_sequence as clean_sequence
 from .alphabets import in_one_alphabet as in_one_alphabet
 from .annotation import read_annotation as read_annotation
+from .batches import names_technical_fact as names_technical_fact
 from .classes import FEW_CLASSES as FEW_CLASSES
 from .classes import as_classes as as_classes
+from .classes import as_quantity as as_quantity
 from .classes import holds_numbers as holds_numbers
 from .coordinates import PRIMARY_CHROMOSOME as PRIMARY_CHROMOSOME
 from .coordinates import chromosome_name as chromosome_name

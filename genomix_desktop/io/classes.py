@@ -45,3 +45,16 @@ def holds_numbers(column: pd.Series) -> bool:
     numbers, shared = np.sort(numbers[~np.isnan(numbers)]), (sizes > 1).mean()
     numbered = numbers[0] in (0, 1) and (np.diff(numbers) == 1).all() and shared > 0.9
     return bool(not numbered and (len(sizes) > FEW_CLASSES or shared < 0.5))
+
+
+def as_quantity(column: pd.Series) -> pd.Series:
+    """Numbers, if it holds those but for a few such as `>89` or `90+`, which count as their limit.
+
+    Other text is then missing. Any other column stays as it is.
+    """
+    if column.dtype.kind in "fb":
+        return column
+    texts = column.astype("str").str.strip("<>≤≥=+~ ").str.replace(",", ".")
+    numbers = pd.to_numeric(texts, errors="coerce").astype(float)
+    mostly = numbers.count() >= 0.8 * column.count()
+    return numbers if mostly and numbers.nunique() > FEW_CLASSES else column

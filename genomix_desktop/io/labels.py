@@ -6,18 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from ..api import SEQUENCES, Dataset, count, listing
+from .batches import why_a_batch
 from .cells import MISSING, TEXT, number, sort_of
 from .classes import as_classes, holds_numbers, without_unknowns
 from .reading import Part, Reading
-from .roles import (
-    NONE,
-    column_named,
-    columns_named,
-    holds_clusters,
-    marks_test_set,
-    why_a_batch,
-    with_roles,
-)
+from .roles import NONE, column_named, columns_named, holds_clusters, marks_test_set, with_roles
 from .subject_ids import id_stems, subjects_in_ids
 from .subjects import are_pairs, subject_column
 from .vocabulary import CLASS_WORD, COVARIATE_WORD, DIAGNOSTICS, ID_WORD, IDS, meaning
@@ -62,6 +55,7 @@ def as_dataset(part: Part, reading: Reading) -> Dataset:
     response = (label,) if label and numeric else ()
     data = replace(data, samples=data.samples.assign(**typed), response=response)
     data = replace(data, batches=batches, split=split, made_columns=made)
+    data = replace(data, separate=bool(options.group) and not group)
     return _with_classes_told(with_roles(data, named, options.positive), reading)
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pandas as pd
 
 from ..api import Dataset, RoleParams, UserError, listing
-from .vocabulary import BATCH_VALUE, BATCH_WORD, NOT_TECHNICAL, SET_MARKS
+from .classes import as_quantity
+from .vocabulary import SET_MARKS
 
 NONE = "none"
-_FRACTION = re.compile(r"-?\d+[.,]\d*[1-9]0*")
 _CLUSTERS = re.compile(
     r"(?i)((earlier|consensus|seurat|k-?means)[ _.]?)?(clusters?|leiden|louvain|k-?means)"
     r"([ _.]?(id|label|number|\d+))?|k\d\d?"
@@ -33,17 +33,6 @@ def column_named(wanted: str, samples: pd.DataFrame, file: str, setting: str) ->
 
 def columns_named(names: Sequence[str], samples: pd.DataFrame, setting: str) -> tuple[str, ...]:
     return tuple(filter(None, (column_named(n, samples, "this data", setting) for n in names)))
-
-
-def why_a_batch(name: str, column: pd.Series) -> str:
-    """Empty unless it names a technical fact that several samples share."""
-    # `seqRun` and `LibPrep` are two words each.
-    words, found = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name), column.dropna().unique()
-    if not 2 <= len(found) <= column.count() / 2 or NOT_TECHNICAL.search(words):
-        return ""
-    if BATCH_WORD.search(words) and not any(map(_FRACTION.fullmatch, found)):
-        return "its title names a technical fact"
-    return "its values name a technical fact" if all(map(BATCH_VALUE.fullmatch, found)) else ""
 
 
 def marks_test_set(column: pd.Series) -> bool:
@@ -72,6 +61,8 @@ def with_roles(data: Dataset, named: RoleParams, positive: str = "") -> Dataset:
         earlier = () if len(given) > len(now) else earlier  # It was given as “none”.
         return tuple(dict.fromkeys([*(name for name in earlier if name not in taken), *now]))
 
+    numbers = {name: as_quantity(data.samples[name]) for name in covariates}
+    data = replace(data, samples=data.samples.assign(**numbers))
     for each in (each for each in named.classes if each.name):
         data = _renamed(data, each.name, each.to.strip() or None)
     reference = named.reference
@@ -95,6 +86,9 @@ def _renamed(data: Dataset, old: str, new: str | None) -> Dataset:
     column = data.samples[data.label]
     positive, reference = (new if name == old else name for name in (data.positive, data.reference))
     samples = data.samples.assign(**{str(data.label): column.mask(column == old, new)})
+    # The merged classes still tell which samples are replicates of one condition.
+    if new in data.classes and (before := f"{data.label} before merging") not in samples:
+        samples[before] = column
     return replace(data, samples=samples, positive=positive, reference=reference)
 
 

@@ -19,8 +19,9 @@ from .vocabulary import CLASS_WORD, QUANTITY_WORD, meaning
 FEWEST_SHARED = 3
 FEWEST_IF_TITLED_AS_CLASSES = 8
 MOST_COMPARED = 400
+_CONDITION = re.compile(r"(?i)tissue|organ|diet|drug|compound|genotype|strain|therapy")
 _AMOUNT = re.compile(
-    r"(?i)-?\d+[.,]\d+|(day|week|month|year|hour|d|wk?)[ _]?\d+"
+    r"(?i)-?\d+[.,]\d+|(day|week|month|year|hour)[ _]?\d+"
     r"|[\d.,]+ ?(%|h|hrs?|hours?|min|d|days?|wk?|weeks?|months?|y|yrs?|years?"
     r"|[mnuµμ]?(m|g|mol)(/\w+)?)"
 )
@@ -66,9 +67,7 @@ def _sizes(levels: Array) -> Array:
 def _many_small(name: str, levels: Array, y: Array) -> bool:
     sizes = np.bincount(levels[levels >= 0])
     titled = (
-        meaning(name) in ("label", "grouping")
-        or CLASS_WORD.search(name)
-        or "tissue" in name.lower()
+        meaning(name) in ("label", "grouping") or CLASS_WORD.search(name) or _CONDITION.search(name)
     )
     fewest = FEWEST_IF_TITLED_AS_CLASSES if titled else FEWEST_SHARED
     if (sizes > 1).sum() < fewest or 3 * sizes.max() > len(levels):

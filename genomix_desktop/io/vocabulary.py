@@ -67,23 +67,6 @@ QUANTITY_WORD = _any_word(
     r"age|dos(e|age)|conc(entration)?|time(point)?|hours?|days?|weeks?|months?|years?|bmi|weight"
     r"|height|size|score|count|temp(erature)?|passage|pmi|rin|percent(age)?|purity|index"
 )
-BATCH_WORD = _any_word(
-    r"[a-z]*batch[a-z]*|(seq|ms|lcms)?runs?(id|no|date|name)?|plate(id|no)?|lanes?|flow.?cell(id)?"
-    r"|cent(er|re)|site|tss|(scan|run|seq|prep|hyb)?date|librar(y|ies)|lib|(lib(rary)?)?prep(aration)?|platform"
-    r"|instrument|sequencer|sequencing|machine|scanner|scan|chip|beadchip|slide|sentrix|lab"
-    r"|laboratory|facility|operator|technician|experimenter|kit|lot|reagent|chemistry|protocol"
-    r"|technology|extraction|processing|processed|hybridi[sz]ation|pool|plex|tmt|study|cohort"
-    r"|data.?set|series|experiment|hospital|institut(e|ion)|manufacturer|vendor|shipment"
-)
-NOT_TECHNICAL = re.compile(
-    r"(?i)birth|death|diagnos|surg|follow|relapse|recurr|tumou?r|metasta|biops|anatom|primary"
-    r"|body|tissue|disease|size|arm\b|group$|condition|treatment|patient|subject|sample.?(id|name)"
-)
-"""What makes a site, a date or a study a fact about the patient."""
-BATCH_VALUE = re.compile(
-    r"(?i)(batch|run|plate|lane|flow.?cell|chip|slide|lab|cent(er|re)|site|lot|pool|study)[ _#.-]*"
-    r"(\d+|[a-z])|GPL\d+|GSE\d+|.*(hi|nova|next|mi)seq.*|\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}"
-)
 SET_MARKS = frozenset({"train", "training", "test", "testing", "validation", "valid", "val", "dev"})
 COUNT_WORD = _any_word("counts?|reads")
 NORMAL_WORD = _any_word("norm")

@@ -38,6 +38,7 @@ from .folds import groups_by_class as groups_by_class
 from .folds import hold_out as hold_out
 from .folds import make_folds as make_folds
 from .folds import share_of as share_of
+from .groups import BY_VALUES as BY_VALUES
 from .groups import Related as Related
 from .groups import count_grouped as count_grouped
 from .groups import fingerprints as fingerprints

@@ -178,6 +178,8 @@ def with_agreement(
         real = real and sum(recalls) > 1
     tone: Tone = "doubt" if not real else "good" if value - chance > 0.4 else "neutral"
     verb = {"good": "follow", "neutral": "partly follow", "doubt": "do not follow"}[tone]
+    # With few samples, even a perfect match is within the reach of chance.
+    verb = "may only by chance follow" if tone == "doubt" and rand > 0.5 and not held_out else verb
     where = " on samples that were held out" if held_out else ""
     misses = " (noise counts against it)" if (found < 0).mean() >= 0.01 else ""
     sentence = (

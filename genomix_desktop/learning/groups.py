@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from ..api import SEQUENCES, Array, Context, Dataset, Step, digest
 from ..stats.linking import linked, own_if_unknown
-from ..stats.resemblance import are_design_cells, resembling_groups
+from ..stats.resemblance import FEWEST_GROUPS, are_design_cells, resembling_groups
 from ..stats.similar_sequences import similar_pairs
 from .cohort import Cohort
 
 WORD_LENGTH = {"protein": 20, "dna": 60, "rna": 60}
+BY_VALUES = "near copies by their values"
 CHANCE_TIES = 0.05
 ONE_FAMILY = 0.6
 """A class with more than this share of its sequences in one group cannot be held out."""
@@ -43,16 +45,20 @@ def related_samples(cohort: Cohort, context: Context, homologues: bool = True) -
     subjects = [own_if_unknown(table.samples[table.group].factorize()[0])] if table.group else []
     copies = [fingerprints([origins[i] for i in some]) for some in telling_sets(origins)]
     related = Related(np.arange(len(table))).and_by("subject", subjects).and_by("copies", copies)
-    sheet = table.samples.drop(
-        columns=[*filter(None, [table.group]), *table.made_columns], errors="ignore"
-    )
     for origin, data in zip(cohort.origins, origins, strict=True):
-        if data.kind not in SEQUENCES and not _is_transposed(origin):
+        if data.kind not in SEQUENCES and not table.separate and not _is_transposed(origin):
             groups = resembling_groups(data)
-            if count_grouped(groups) and not are_design_cells(groups, sheet):
-                related = related.and_by("near copies by their values", [groups])
+            if count_grouped(groups) and not are_design_cells(groups, _conditions(table)):
+                related = related.and_by(BY_VALUES, [groups])
     y = table.y if table.label else np.zeros(len(table), int)
     return with_similar_sequences(related, origins, y if homologues else None, context)
+
+
+def _conditions(table: Dataset) -> pd.DataFrame:
+    """The columns that can be factors of an experiment. Others of many levels may be subjects."""
+    sheet = table.samples.drop(columns=[table.group, *table.made_columns], errors="ignore")
+    of_label = sheet.columns.isin([table.label, f"{table.label} before merging"])
+    return sheet.loc[:, (sheet.nunique() < FEWEST_GROUPS) | of_label]
 
 
 def _is_transposed(origin: Step) -> bool:

@@ -34,7 +34,7 @@ def design_tables(data: Dataset, reasons: Mapping[str, str] | None = None) -> di
             {
                 "class": data.classes,
                 "samples": np.bincount(data.y[data.y >= 0], minlength=len(codes)),
-                "role": np.where(codes == data.reference_among(codes.tolist()), "reference", ""),
+                "reference": np.where(codes == data.reference_among(codes.tolist()), "yes", ""),
             }
         )
     return tables

@@ -20,6 +20,8 @@ class Contrast(NamedTuple):
     above: str
     """What a feature is higher in if its effect is positive."""
     below: str
+    of: str = ""
+    """What it is that is higher, if not the values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class Effects:
     higher: Groups
     """The side of that contrast on which the feature is higher."""
     logged: bool
+    of: str = ""
 
     @property
     def column(self) -> str:
@@ -55,7 +58,9 @@ def effects(
     names = tuple(dict.fromkeys([*Groups.classes(data).names, *chain(*sides)]))
     codes = np.array([[*map(names.index, pair)] for pair in sides])[which, 1 * (size > 0)]
     each = {contrast.title: gap for contrast, gap in zip(contrasts, gaps, strict=True)}
-    return Effects(each, which, size, Groups(codes, names), logged or found.sizes is not None)
+    return Effects(
+        each, which, size, Groups(codes, names), logged or found.sizes is not None, contrasts[0].of
+    )
 
 
 def volcano_plot(found: Comparison, effect: Effects, passed: Array, names: Array) -> Plot:
@@ -65,7 +70,7 @@ def volcano_plot(found: Comparison, effect: Effects, passed: Array, names: Array
     drawn = np.concatenate([order[:half], order[half :: -(-len(order) // half)]])[::-1]
     groups = Groups(
         np.where(passed, effect.higher.codes, -1)[drawn],
-        tuple(f"higher in {name}" for name in effect.higher.names),
+        tuple(f"{effect.of} higher in {name}".strip() for name in effect.higher.names),
         "not significant",
     )
     layers: list[Mark] = [

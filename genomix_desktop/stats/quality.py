@@ -17,6 +17,8 @@ FEWEST_FEATURES = 50
 MOST_CELLS = 2_000_000
 SHALLOW = 0.1
 """A library failed under this share of the lower quartile of all libraries."""
+MANY_SHALLOW, NEARLY_EMPTY = 0.1, 0.02
+"""Beyond this share, shallow libraries are a run of their own, and fail only under this depth."""
 ENOUGH_READS = 2_000_000
 """A library of this size is usable, however deep the others are."""
 MOSTLY_MISSING = 0.25
@@ -67,6 +69,8 @@ def sample_quality(data: Dataset, reference: Array | slice = slice(None)) -> Qua
     if values.shape[1] >= FEWEST_FEATURES:
         if depth is not None:
             few = depth < min(SHALLOW * usual(depth), ENOUGH_READS)
+            if few[reference].sum() > max(2, MANY_SHALLOW * len(depth[reference])):
+                few &= depth < NEARLY_EMPTY * usual(depth)
             flag(few, f"only {{:,.0f}} reads; typically {np.median(depth[reference]):,.0f}", depth)
         else:
             few = detected < MOSTLY_MISSING * usual(detected)

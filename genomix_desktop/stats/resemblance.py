@@ -66,6 +66,9 @@ def resembling_groups(data: Dataset) -> Array:
     copies = grouped(COPY)
     strangers = distances[everyone, np.minimum(np.bincount(copies)[copies], most) - 1]
     copies = grouped(COPY, COPY * float(np.median(strangers)))
+    # A few tight groups that take up much of a study are its conditions.
+    if (np.bincount(copies)[copies] > 1).mean() > WIDESPREAD[1][1]:
+        copies = everyone
     if data.kind != "counts":
         return copies
     return linked([copies], [_same_library(data, grouped(WIDESPREAD[0][0]))])

@@ -51,7 +51,7 @@ class User:
         return self.session.status(id).state
 
     def click(self, widget, at=None, modifier=PLAIN):
-        assert widget.isVisible() and widget.isEnabled()
+        assert widget.isVisible() and widget.isEnabled() and widget.height()
         QTest.mouseClick(widget, LEFT, modifier, at or widget.rect().center())
         self.pause()
 

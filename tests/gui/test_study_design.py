@@ -5,17 +5,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QMenu
 
-from tests.simulated_studies import changed, counts, study
+from tests.simulated_studies import changed, counts, shared_by, study
 
 Y = np.arange(24) % 3
 
 
-def dropped(new_user, folder, values):
+def dropped(new_user, folder, values, **columns):
     names = np.array(["drug", "mock", "other"])
-    study(folder, values, condition=names[Y], sex=np.repeat(["f", "m"], 12))
+    study(folder, values, condition=names[Y], sex=np.repeat(["f", "m"], 12), **columns)
     user = new_user()
     user.drop_files(folder / "values.csv", folder / "sheet.csv", on=user.window.welcome)
     user.settle()
+    assert user.window.results.tabs.height() > 10
     return user
 
 
@@ -78,3 +79,19 @@ def test_one_click_brings_a_failed_sample_back(new_user, tmp_path):
     user.settle()
     assert user.session.status("result").result.figures["samples"] == 24
     assert "kept on purpose" in user.window.results.finding.text() and "Leave out" in chips.buttons
+
+
+def test_one_click_removes_the_batches_that_the_clusters_follow(new_user, tmp_path):
+    rng, runs = np.random.default_rng(0), np.arange(24) // 12
+    values = counts(rng, shared_by(rng, runs, 0.8) * changed(Y == 0, first=150))
+    user = dropped(new_user, tmp_path, values, run=runs)
+    user.click(user.window.guide.cards["quick-clusters"])
+    user.until(lambda: "result" in user.pipeline.nodes)
+    user.settle()
+    assert user.window.results.finding.text().startswith("The groups are the batches")
+
+    user.click(user.window.results.chips.buttons["Remove the batch effect"])
+    user.settle()
+    assert ("normalise", "remove_batch") in user.wires
+    clusters = user.session.status("result").result.tables["samples"]["cluster"]
+    assert len(set(zip(clusters, Y == 0, strict=True))) == len(set(clusters)) == 2

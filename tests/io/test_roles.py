@@ -16,10 +16,10 @@ def with_column(folder, title, column, spread=0.4, **settings):
     return study(folder, values, settings=settings, condition=TWO[Y], **{title: column})
 
 
-@pytest.mark.parametrize("title", ["USUBJID", "litter", "cell line", "x7", "type"])
+@pytest.mark.parametrize("title", ["USUBJID", "litter", "cell line", "x7", "type", "study_id"])
 @pytest.mark.parametrize("levels", [NESTED, CROSSED], ids=["nested", "crossed"])
 def test_subjects_are_found_whatever_the_column_is_called(tmp_path, title, levels):
-    assert with_column(tmp_path, title, [f"K{i}" for i in levels]).data().group == title
+    assert with_column(tmp_path, title, [f"D{i}" for i in levels]).data().group == title
 
 
 def test_subjects_may_be_numbered(tmp_path):
@@ -81,6 +81,11 @@ def test_windows_of_one_protein_have_one_source(read, id, sources):
     [
         *((title, ("B1", "B2"), True) for title in ("Batch", "seqRun", "plate_id", "scan date")),
         *((title, (1, 2), True) for title in ("center", "library_prep", "Flow Cell", "platform")),
+        *((title, (1, 2), True) for title in ("SMNABTCH", "tissue_source_site", "tumor batch")),
+        ("batch", ("rerun", ""), True),
+        *((title, (1, 2), False) for title in ("KIT mutation", "study_day", "hospital_admission")),
+        ("site", ("ileum", "colon"), False),
+        ("cohort", ("patients", "healthy"), False),
         ("x", ("run 1", "run 2"), True),
         ("x", ("2021-03-04", "2021-05-06"), True),
         *((title, ("B1", "B2"), False) for title in ("x", "tumor_site", "sex", "date of birth")),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolTip
 from ...api import Remedy, Verdict
 from ...api.words import shortened
 from ..document import Document
+from ..editing import Editing
 from ..icons import icon
 from ..theme import theme
 from ..widgets import STRETCH, Slot, button, for_window, holding, row, tip
@@ -22,8 +23,9 @@ _LOOKS = {
 
 
 class Chips(Slot):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, editing: Editing) -> None:
         super().__init__()
+        self._editing = editing
         self._document, self._shown = document, dict[str, Verdict]()
         self.buttons: dict[str, QPushButton] = {}
         # Chips that do not fit are cut off, least important last, and never widen the panel.
@@ -56,5 +58,8 @@ class Chips(Slot):
         return chip
 
     def _apply(self, remedy: Remedy) -> None:
-        self._document.set_values(remedy.node, remedy.values, remedy.label)
+        if remedy.insert:
+            self._editing.insert_after(remedy.node, remedy.insert, remedy.values)
+        else:
+            self._document.set_values(remedy.node, remedy.values, remedy.label)
         self._document.run()

@@ -84,10 +84,10 @@ class DesignCard(TableCard):
 
     def display(self, table: Table, caption: str = "") -> None:
         super().display(table, caption)
-        header = self.view.horizontalHeader()
+        header, wide = self.view.horizontalHeader(), "why" in table.columns
         for place in range(len(table.columns)):
             header.setSectionResizeMode(
-                place, _MODE.Stretch if place > 1 else _MODE.ResizeToContents
+                place, _MODE.Stretch if wide and place > 1 else _MODE.ResizeToContents
             )
 
     @property

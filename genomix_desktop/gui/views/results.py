@@ -145,7 +145,7 @@ class ResultsPanel(QSplitter):
         self.answers = Slot()
         banner = row(self.finding, self.answers, self.run)
         banner.setStretch(0, 1)
-        self.chips = Chips(document)
+        self.chips = Chips(document, editing)
         tables = row(self.tables, STRETCH)
         body = column(banner, self.chips, self.note, tables, self._grid, margin=10)
         body.setStretch(4, 1)
@@ -292,6 +292,7 @@ class ResultsPanel(QSplitter):
             self.tables.currentIndex(),
         )
         self._top.setVisible(bool(pages))
+        self.tabs.updateGeometry()
         self._show_page(page)
 
     def _turn_to(self, index: int) -> None:

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from genomix_desktop.api import Array, Result, Step, Verdict, quoted
-from genomix_desktop.learning import Training
+from genomix_desktop.api import Array, Remedy, Result, Step, Verdict, quoted
+from genomix_desktop.learning import Training, effect_of, is_prepared, last_shared, steps_before
 from genomix_desktop.stats import cramers_v, cross_table
 
 from ..association import CodedColumn, goes_with
-from .claims import clusters_of, predictions_of, worst
+from .claims import clusters_of, no_batch, predictions_of, worst
 
 SAME, RELATED = 0.7, 0.3
 """From this Cramér's V on, clusters are a column's levels; and from this they partly are."""
@@ -35,12 +35,27 @@ def confounding(step: Step, result: Result, training: Training) -> Verdict | Non
             )
         else:
             verdicts.append(_of_classes(name, column, step, result, training))
+        if (last := verdicts[-1]) and last.state != "passed" and name in table.batches:
+            removable = clustering and not removers and not _coincide(table.y, column.codes)
+            remedy = _removal(step, training) if removable else no_batch(step, name)
+            verdicts[-1] = replace(last, remedy=remedy)
     if removers:
         where = "" if clustering else " inside each fold"
         text = f"The effect of {quoted(batches)} was removed{where}."
         verdicts.append(Verdict("corrected", text, title="Batches removed"))
     what = "the clusters" if clustering else f"“{table.label}”"
     return worst(verdicts) or Verdict("passed", f"No sign that {quoted(named)} goes with {what}.")
+
+
+def _removal(chain: Step, training: Training) -> Remedy | None:
+    """After the values are normalised, and before any of them are chosen or mixed."""
+
+    def too_late(step: Step) -> bool:
+        return bool(step.ranges) or effect_of(step) != "keeps" or step.spec.id == "scale"
+
+    ends = steps_before(chain, too_late, lambda step: is_prepared(training.data(step)))
+    last = last_shared(ends)
+    return Remedy("Remove the batch effect", last.node, {}, "remove_batch") if last else None
 
 
 def _of_clusters(
@@ -58,7 +73,9 @@ def _of_clusters(
     if batch and table.label and _coincide(table.y, column.codes):
         text += f" {_apart(name, str(table.label))}"
     elif batch:
-        text += " To look beyond the batches, put Remove batch effect before the clustering."
+        text += (
+            " To look beyond the batches, put Remove batch effect on the wire after normalising."
+        )
     if strength < SAME or not batch:
         partly = "partly " if strength < SAME else ""
         return Verdict("limited", f"The groups {partly}{text}", title=f"Follows {name}")

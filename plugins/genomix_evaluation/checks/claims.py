@@ -1,12 +1,12 @@
 """What a result claims of each sample, lined up with the samples that a check is given."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from genomix_desktop.api import Array, Dataset, Result, Step, Verdict
+from genomix_desktop.api import Array, Dataset, Remedy, Result, Step, Stored, Verdict
 
 _GRAVEST_FIRST = ("failed", "limited", "corrected", "passed")
 
@@ -32,3 +32,17 @@ def worst(verdicts: Iterable[Verdict | None]) -> Verdict | None:
     found = sorted(filter(None, verdicts), key=lambda verdict: _GRAVEST_FIRST.index(verdict.state))
     told = [verdict.text for verdict in found if verdict.state == found[0].state]
     return replace(found[0], text=" ".join(dict.fromkeys(told))) if found else None
+
+
+def at_loading(step: Step, label: str, change: Callable[[Stored], Stored]) -> Remedy | None:
+    """A change to the settings of the node that loads the data, if there is just one."""
+    loads = [each for each in step.history() if each.spec.duty == "files"]
+    return Remedy(label, loads[0].node, change(dict(loads[0].params))) if len(loads) == 1 else None
+
+
+def no_batch(step: Step, name: str) -> Remedy | None:
+    def change(params: Stored) -> Stored:
+        others = tuple(batch for batch in params["batch"] if batch.casefold() != name.casefold())
+        return {"batch": others, "no_role": (*params["no_role"], name)}
+
+    return at_loading(step, f"“{name}” is not a batch", change)

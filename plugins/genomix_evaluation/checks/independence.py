@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from genomix_desktop.api import Result, Step, Table, Verdict, count, listing, quoted
-from genomix_desktop.learning import Training, count_grouped
+from genomix_desktop.learning import BY_VALUES, Training, count_grouped
+
+from .claims import at_loading
 
 
 def independence(step: Step, result: Result, training: Training) -> Verdict | None:
@@ -36,6 +38,9 @@ def with_relations(verdict: Verdict, step: Step, training: Training) -> Verdict:
                 f" They {'include' if table.group else 'are'} {listing(found)}, such as {first}."
             )
         verdict = replace(verdict, text=text, tables={"related_samples": listed})
+    if BY_VALUES in related.signs and not table.group:
+        remedy = at_loading(step, "They are separate samples", lambda _: {"group": "none"})
+        verdict = replace(verdict, remedy=remedy)
     if not related.families:
         return verdict
     names = [table.classes[code] for code in related.families] if table.label else []

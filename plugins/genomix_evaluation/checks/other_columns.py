@@ -1,9 +1,11 @@
 """Sample columns without a role that go with both the outcome and the data."""
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from genomix_desktop.api import NUMBERS, Array, Result, Step, Verdict, quoted
+from genomix_desktop.io import names_technical_fact
 from genomix_desktop.learning import Training
 from genomix_desktop.stats import comparable, indicators, principal_components, spaced
 
@@ -11,8 +13,11 @@ from ..association import CodedColumn
 
 MOST_COLUMNS, MOST_SAMPLES, MOST_FEATURES, COMPONENTS = 100, 500, 1000, 10
 LEVEL = 0.01
+NOTHING = "No sign that a column without a role goes with both the outcome and the data."
+APART = 0.6
 LINKED = 0.1
 """A column goes with the outcome from this share of its variance on."""
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}"
 
 
 def other_columns(step: Step, result: Result, training: Training) -> Verdict | None:
@@ -26,15 +31,22 @@ def other_columns(step: Step, result: Result, training: Training) -> Verdict | N
     if not names or origin.kind not in NUMBERS or len(rows) < COMPONENTS:
         return None
     outcome = indicators(table.y[rows]) if table.label else table.outcome.y[rows, None]
-    columns = ((name, CodedColumn.of(table.samples[name].iloc[rows])) for name in names)
+    columns = ((name, CodedColumn.of(_in_order(table.samples[name].iloc[rows]))) for name in names)
     terms = {name: indicators(column.codes) for name, column in columns if not column.problem}
     nothing, strict = np.ones((len(rows), 1)), LEVEL / max(1, len(terms))
     linked = {n: x for n, x in terms.items() if _explains(outcome, nothing, x, strict, LINKED)}
+    for name, x in linked.items():
+        if names_technical_fact(name, table.samples[name]) and _explains(
+            outcome, nothing, x, strict, APART
+        ):
+            text = (
+                f"“{name}” and “{table.outcome.columns[0]}” cannot be told apart: the samples were "
+                "handled in the order of their outcome, so any drift looks like an effect."
+            )
+            return Verdict("failed", text, title="Confounded")
     values = comparable(origin, MOST_FEATURES, rows) if linked else nothing[:, :0]
     if not values.shape[1]:
-        return Verdict(
-            "passed", "No column without a role goes with both the outcome and the data."
-        )
+        return Verdict("passed", NOTHING)
 
     places = principal_components(values, COMPONENTS).project(values, COMPONENTS)
     own, base = _gain(places, nothing, outcome)[0].sum(), np.hstack([nothing, outcome])
@@ -44,14 +56,21 @@ def other_columns(step: Step, result: Result, training: Training) -> Verdict | N
     rivals = [name for name, (gain, _, added, _) in left.items() if added and gain.sum() < own / 2]
     if rivals and result.tone != "doubt":
         text = (
-            f"{quoted(rivals[:1])} goes with “{table.outcome.columns[0]}” and accounts for most of "
-            "its trace in the data. If it is a cause and no consequence, make it a batch or a "
-            "covariate."
+            f"{quoted(rivals[:1])} goes with “{table.outcome.columns[0]}”, and could explain most "
+            "of this result. To allow for it, make it a batch or a covariate under Study design."
         )
         return Verdict("limited", text, title=f"Goes with {rivals[0]}")
     if both:
         return Verdict("passed", f"Going with both the outcome and the data: {quoted(both)}.")
-    return Verdict("passed", "No column without a role goes with both the outcome and the data.")
+    return Verdict("passed", NOTHING)
+
+
+def _in_order(column: pd.Series) -> pd.Series:
+    """Dates as numbers, so that they can be compared even if no two are the same."""
+    if column.dtype.kind == "f" or not column.dropna().astype(str).str.match(_DATE).all():
+        return column
+    dates = pd.to_datetime(column, errors="coerce", format="mixed")
+    return dates.rank(method="dense")
 
 
 def _gain(values: Array, base: Array, terms: Array) -> tuple[Array, Array, int, int]:

@@ -24,6 +24,7 @@ from .claims import clusters_of, predictions_of, worst
 
 LEVEL = 0.01
 FEWEST_READ, MOST_FEATURES = 20, 2000
+DETECTION_LIMIT = 0.3
 NOTICEABLE_DEPTH = 1.2
 AS_WELL = 0.8
 """A measure explains a result if it alone gets this share of the way from chance to the score."""
@@ -44,7 +45,7 @@ class Measure:
 
 def technical(step: Step, result: Result, training: Training) -> Verdict | None:
     table, clustering = training.samples, step.spec.claim == "clustering"
-    codes = clusters_of(result, table) if clustering else table.y
+    codes = clusters_of(result, table) if clustering else _classes(table)
     measures = list(_measures(training))
     if len(np.unique(codes[codes >= 0])) < 2 or step.inputs.get("test"):
         return None
@@ -53,7 +54,8 @@ def technical(step: Step, result: Result, training: Training) -> Verdict | None:
     if predicted is not None:
         verdicts = [_of_prediction(measure, table, predicted, result) for measure in linked]
     else:
-        verdicts = [_of_groups(measure, codes, clustering) for measure in linked]
+        noun = "groups" if clustering else "classes" if table.label else "values of the outcome"
+        verdicts = [_of_groups(measure, codes, clustering, noun) for measure in linked]
     origins = [training.cohort.line_up(origin.data()) for origin in training.cohort.origins]
     if _thinned(step.history()):
         ratio = max(data.depth_ratio for data in origins)
@@ -64,18 +66,22 @@ def technical(step: Step, result: Result, training: Training) -> Verdict | None:
     return worst(verdicts) or (passed if measures else None)
 
 
+def _classes(table: Dataset) -> Array:
+    """Of a number, its quartiles."""
+    return table.outcome.strata(np.arange(len(table)))
+
+
 def _measures(training: Training) -> Iterator[Measure]:
     chains = training.cohort.steps
     for origin in training.cohort.origins:
         data = training.data(origin)
         if data.kind in SEQUENCES:
             yield Measure("sequence length", np.log2([len(s) + 1 for s in data.values[:, 0]]), 0.1)
-        elif data.has_missing:
-            shares = np.array([np.mean(~np.isfinite(row)) for row in data.values])
+        elif data.has_missing or _zero_is_missing(data):
             filled = not all(
                 c.spec.gives == "data" and training.data(c).has_missing for c in chains
             )
-            yield Measure("missing values", shares, 0.02, handled=not filled)
+            yield _gaps(data, filled)
 
     def changes_counts(step: Step) -> bool:
         return (
@@ -85,9 +91,29 @@ def _measures(training: Training) -> Iterator[Measure]:
     for end in {s.key: s for chain in chains for s in steps_before(chain, changes_counts)}.values():
         if (data := training.data(end)).kind == "counts" and not _thinned(end.walk()):
             depths = _depths(data)
-            advice = " Put Even out depth before the other steps."
+            advice = " Put Even out depth on the wire after Load data."
             ratio = NOTICEABLE_DEPTH if chains[0].is_model else UNEVEN_DEPTH
             yield Measure("sequencing depth", depths, np.log2(ratio), advice)
+
+
+def _zero_is_missing(data: Dataset) -> bool:
+    """As in the tables of mass spectrometry, where zero lies far below all that was measured."""
+    some = data.values[:, spaced(len(data.features), MOST_FEATURES)]
+    measured = some[some != 0]
+    apart = 0 < measured.size < some.size and measured.min() > 2
+    return bool(data.kind == "continuous" and apart)
+
+
+def _gaps(data: Dataset, filled: bool) -> Measure:
+    some = data.values[:, spaced(len(data.features), MOST_FEATURES)]
+    missing = ~np.isfinite(some) if data.has_missing else some == 0
+    shares, seen = missing.mean(axis=0), ~missing.all(axis=0)
+    levels = some.sum(axis=0, where=~missing)[seen] / (~missing).sum(axis=0)[seen]
+    # Leaving gaps out is fair only if they are not the low values, lost under a detection limit.
+    limit = (
+        np.ptp(shares[seen]) and stats.spearmanr(levels, shares[seen]).statistic < -DETECTION_LIMIT
+    )
+    return Measure("missing values", missing.mean(axis=1), 0.02, handled=not (filled or limit))
 
 
 def _thinned(steps: Iterable[Step]) -> bool:
@@ -136,7 +162,7 @@ def _guesses(values: Array, y: Array) -> Array:
     return np.asarray(codes[stats.norm.logpdf(ranks[:, None], means, spreads).argmax(axis=1)])
 
 
-def _of_groups(measure: Measure, codes: Array, clustering: bool) -> Verdict | None:
+def _of_groups(measure: Measure, codes: Array, clustering: bool, noun: str) -> Verdict | None:
     """Of clusters, or of the classes whose differences were tested."""
     ranks, codes = stats.rankdata(measure.values[codes >= 0]), codes[codes >= 0]
     present, sizes = np.unique(codes, return_counts=True)
@@ -144,7 +170,7 @@ def _of_groups(measure: Measure, codes: Array, clustering: bool) -> Verdict | No
     apart = (np.maximum(areas, 1 - areas) >= APART) & (sizes >= 3)
     if not apart.any() or (measure.handled and not clustering):
         return None
-    noun, title = "groups" if clustering else "classes", f"Follows {measure.name}"
+    title = f"Follows {measure.name}"
     if 2 * sizes[apart].sum() < len(codes) or measure.name == "sequence length":
         return Verdict(
             "limited",

@@ -56,7 +56,7 @@ def _of_classes(data: Dataset, params: DifferentialParams) -> Hypothesis:
     present = [*names, data.classes[reference]]
     weights = np.array([_weights(contrast, present)[:-1] for contrast in wanted])
     tested = np.column_stack([data.y == data.classes.index(name) for name in names]) * 1.0
-    sides = [(" and ".join(each.classes), " and ".join(each.against)) for each in wanted]
+    sides = [(" + ".join(each.classes), " + ".join(each.against)) for each in wanted]
     contrasts = [Contrast(f"{above} against {below}", above, below) for above, below in sides]
     design = Design(np.ones((len(data), 1)), tested, weights)
     shared = sides[0][1] if len({below for _, below in sides}) == 1 else ""
@@ -101,8 +101,10 @@ def _interaction(main: Hypothesis, data: Dataset, name: str) -> Hypothesis:
         )
     contrasts = [
         Contrast(
-            f"{each.title}, in {above} less in {below}",
-            *(f"the change in {s}" for s in (above, below)),
+            f"{each.title}, in {above} minus in {below}",
+            above,
+            below,
+            "change",
         )
         for each in main.contrasts
         for above, below in sides

@@ -19,7 +19,9 @@ from genomix_desktop.api import (
     count,
     is_linear,
     listing,
+    quoted,
 )
+from genomix_desktop.io import as_quantity
 from genomix_desktop.learning import Training, seen_columns
 from genomix_desktop.stats import (
     DifferentialTest,
@@ -30,6 +32,7 @@ from genomix_desktop.stats import (
     thinned,
 )
 
+from ..checks.claims import no_batch
 from ..checks.independence import with_relations
 from ..parts import joined
 from .result import Tested, ranking_result, tests_result
@@ -51,7 +54,7 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
     everyone = Training.on([source], context)
     data = everyone.data(source)
     _refuse_unfair(step, source, data)
-    data = replace(data, batches=(*data.batches, *batches)).coded_as(data.classes, data.y)
+    data = _with_terms(data, batches, params)
     rows, notes = _compared_rows(data, params)
     if source is not step.source:
         notes.append(
@@ -67,6 +70,9 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
     study, test = study_of(data, everyone.row_groups[rows], params), _test_for(data, params)
     if related := study.verdicts.get("independence"):
         study.verdicts["independence"] = with_relations(related, step, everyone)
+    if batch := next((name for name in study.coinciding if name in data.batches), None):
+        doubt = study.verdicts["confounding"]
+        study.verdicts["confounding"] = replace(doubt, remedy=no_batch(step, batch))
     if data.kind == "counts" and data.label and params.even_depth:
         study = _at_even_depth(study, context)
         if test == "voom" and all(s.spec.id != COUNT_FILTER for s in source.walk()):
@@ -88,7 +94,12 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
             f"“{data.positive}” is the positive class, but the reference here, since it comes "
             "first under Compare only."
         )
-    return joined(tests_result(tested, params), Result(notes=tuple(notes)))
+    others = tuple(str(name) for name in data.samples if name not in data.outcome.columns)
+    free = tuple(
+        name for name in others if name not in (data.group, *data.batches, *data.covariates)
+    )
+    more = Result(notes=tuple(notes), choices={"covariates": free, "interaction": others})
+    return joined(tests_result(tested, params), more)
 
 
 def _test_for(data: Dataset, params: DifferentialParams) -> DifferentialTest:
@@ -112,6 +123,20 @@ def _before_batch_removal(source: Step) -> tuple[Step, tuple[str, ...]]:
 
     chain = source.rebuilt(bypassed, lambda step: not step.is_origin)
     return chain, tuple(name for step in removers for name in step.columns)
+
+
+def _with_terms(data: Dataset, batches: tuple[str, ...], params: DifferentialParams) -> Dataset:
+    named = [name for name in (*params.covariates, params.interaction) if name]
+    if unknown := [name for name in named if name not in data.samples]:
+        raise UserError(
+            f"There is no sample column {quoted(unknown)}, only "
+            f"{listing(data.samples.columns, 12)}."
+        )
+    numbers = {name: as_quantity(data.samples[name]) for name in named if name != data.label}
+    changed = replace(
+        data, samples=data.samples.assign(**numbers), batches=(*data.batches, *batches)
+    )
+    return changed.coded_as(data.classes, data.y)
 
 
 def _refuse_unfair(step: Step, source: Step, data: Dataset) -> None:
@@ -140,10 +165,6 @@ def _compared_rows(data: Dataset, params: DifferentialParams) -> tuple[Array, li
     if only:
         compared = np.isin(data.y, [data.classes.index(name) for name in only])
     for name in filter(None, (*data.covariates, *params.covariates, params.interaction)):
-        if name not in data.samples:
-            raise UserError(
-                f"There is no sample column “{name}”, only {listing(data.samples.columns, 12)}."
-            )
         if (lacking := compared & data.samples[name].isna().to_numpy()).any():
             notes.append(f"Left out for having no “{name}”: {listing(data.ids[lacking])}.")
             compared = compared & ~lacking

@@ -19,7 +19,7 @@ from .plots import diagnostics, heat_map, upset_plot
 from .spec import TEST_NAMES, DifferentialParams
 from .study import Study
 
-IN_HEAT_MAP = 24
+IN_HEAT_MAP, MOST_NAMED = 24, 12
 ANNOTATIONS = ("symbol", "chromosome", "start", "end", "biotype")
 
 
@@ -62,6 +62,7 @@ def tests_result(tested: Tested, params: DifferentialParams) -> Result:
     figures: dict[str, Value] = {
         "significant": int(passed.sum()),
         "test": tested.test,
+        "contrasts": "; ".join(contrast.title for contrast in study.contrasts[:MOST_NAMED]),
         "design": " + ".join(study.terms),
         **({"reference": study.reference} if study.reference else {}),
         **({"logged": True} if tested.logged else {}),
@@ -80,14 +81,17 @@ def tests_result(tested: Tested, params: DifferentialParams) -> Result:
         if study.data.label and not params.interaction:
             figures["positive"] = other
         if passed.any():
-            sentences.append(f"In {other}, {up:,} are higher and {down:,} lower.")
+            sentences.append(_directions(tested, params, up, down))
     else:
         each = tested.each_rates < params.fdr
         for contrast, t, rates in zip(study.contrasts, found.t, tested.each_rates, strict=True):
             columns |= {f"t: {contrast.title}": t, f"fdr: {contrast.title}": rates}
         tables["contrasts"] = _contrasts_table(tested, each)
         plots += [upset_plot([c.title for c in study.contrasts], each)] if each.any() else []
-        if study.reference and not params.interaction:
+        if params.contrasts:
+            own = zip(study.contrasts, each.sum(axis=1), strict=True)
+            sentences.append(f"Each alone: {'; '.join(f'{c.title}, {n:,}' for c, n in own)}.")
+        elif not params.interaction:
             sentences.append(f"Changes are against {study.reference}.")
     if passed.any():
         sentences.append(f"The clearest: {listing(names[found.order[passed[found.order]][:3]])}.")
@@ -105,6 +109,14 @@ def tests_result(tested: Tested, params: DifferentialParams) -> Result:
     )
 
 
+def _directions(tested: Tested, params: DifferentialParams, up: int, down: int) -> str:
+    side = tested.study.contrasts[0].above
+    if params.interaction:
+        return f"With {side}, the change is higher in {up:,} and lower in {down:,}."
+    where = "With" if tested.study.data.response else "In"
+    return f"{where} {side}, {up:,} {'is' if up == 1 else 'are'} higher and {down:,} lower."
+
+
 def _claim(tested: Tested, params: DifferentialParams, passed: int) -> str:
     data, contrasts = tested.study.data, tested.study.contrasts
     if params.interaction:
@@ -114,7 +126,10 @@ def _claim(tested: Tested, params: DifferentialParams, passed: int) -> str:
     elif data.response:
         claim = f"go with “{data.response[0]}”"
     elif params.contrasts:
-        claim = f"differ in {listing((contrast.title for contrast in contrasts), 3)}"
+        first = f"between {contrasts[0].above} and {contrasts[0].below}"
+        claim = "differ " + (
+            first if len(contrasts) == 1 else f"in any of {len(contrasts)} contrasts"
+        )
     else:
         claim = f"differ between {listing(data.classes[code] for code in np.unique(data.y))}"
     if params.fold_change:

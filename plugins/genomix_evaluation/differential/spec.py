@@ -106,12 +106,15 @@ def _method(params: DifferentialParams, figures: Stored) -> str:
     test = figures.get("test")
     either = f"{TEST_NAMES[params.count_test]} (counts) or a moderated test (other values)"
     # The design quotes the user's columns, and the sentence is formatted once more.
-    design = str(figures.get("design", "")).replace("{", "{{").replace("}", "}}")
+    design, contrasts = (
+        str(figures.get(name, "")).replace("{", "{{").replace("}", "}}")
+        for name in ("design", "contrasts")
+    )
     parts = [
         "Values were transformed as log2(x + 1). " if figures.get("logged") else "",
         f"Each feature was tested by an empirical Bayes {TEST_NAMES[test] if test else either}",
         " and TMM library sizes" if test == params.count_test else "",
-        f", on the design ~ {design}" if design else "",
+        f", on the design ~ {design} ({contrasts})" if design else "",
         ", with a consensus correlation within subjects" if "correlation" in figures else "",
         ", against a threshold of {fold_change} (TREAT)" if params.fold_change else "",
         ", at a Benjamini-Hochberg false discovery rate of {fdr}.",

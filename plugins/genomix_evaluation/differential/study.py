@@ -15,6 +15,7 @@ from .spec import DifferentialParams
 
 MOSTLY_PAIRED = 0.8
 """From this share of paired samples on, the others would add less than their assumptions cost."""
+NEARLY_CONFOUNDED = 0.15
 MOST_BATCH_COLUMNS = 20
 """More batches than this are fitted as blocks, which is the same model and far quicker."""
 
@@ -29,6 +30,8 @@ class Study:
     terms: Sequence[str]
     """The model in words, as its formula would list it."""
     verdicts: dict[str, Verdict]
+    coinciding: Sequence[str]
+    """The columns that could not be allowed for."""
 
 
 def study_of(data: Dataset, groups: Array, params: DifferentialParams) -> Study:
@@ -50,15 +53,36 @@ def study_of(data: Dataset, groups: Array, params: DifferentialParams) -> Study:
     named = [*data.batches, *data.covariates, *params.covariates]
     taken = (*data.outcome.columns, params.interaction, *subjects)
     names = [name for name in dict.fromkeys(named) if name not in taken]
+    bare = design
     design, adjusted, problems = _with_adjustments(design, data, cells, names)
     if problems:
-        verdicts["confounding"] = Verdict("failed", " ".join(problems), title="Confounded")
+        advice = (
+            " Compare only the classes that share its levels." if len(np.unique(data.y)) > 2 else ""
+        )
+        verdicts["confounding"] = Verdict(
+            "failed", " ".join(problems.values()) + advice, title="Confounded"
+        )
+    elif adjusted and _information(design) < NEARLY_CONFOUNDED * _information(bare):
+        text = (
+            f"{quoted(adjusted)} nearly coincides with “{data.outcome.columns[0]}”, so this rests "
+            "on the few samples that break the pattern. Check that they are entered correctly."
+        )
+        verdicts["confounding"] = Verdict("limited", text, title="Nearly confounded")
     elif adjusted:
         text = f"The test allows for {quoted(adjusted)}."
         verdicts["confounding"] = Verdict("corrected", text, title="Adjusted")
     terms = [*subjects, *adjusted, *hypothesis.terms]
     pooled = _pooled(data, cells, first)
-    return Study(pooled, design, hypothesis.contrasts, hypothesis.reference, terms, verdicts)
+    return Study(
+        pooled, design, hypothesis.contrasts, hypothesis.reference, terms, verdicts, [*problems]
+    )
+
+
+def _information(design: Design) -> float:
+    """How much of the tested terms the others leave, in the direction where that is least."""
+    adjusted, _ = design.matrices()
+    left = design.tested - adjusted @ np.linalg.lstsq(adjusted, design.tested)[0]
+    return float(np.linalg.eigvalsh(left.T @ left)[0])
 
 
 def _pooled(data: Dataset, cells: Array, first: Array) -> Dataset:
@@ -112,9 +136,9 @@ def _independence(design: Design, samples: int, by: str, unmodelled: bool) -> Ve
 
 def _with_adjustments(
     design: Design, data: Dataset, cells: Array, names: Sequence[str]
-) -> tuple[Design, list[str], list[str]]:
+) -> tuple[Design, list[str], dict[str, str]]:
     """With each column that leaves the test possible; those columns; and why not the others."""
-    adjusted, problems, outcome = list[str](), [], f"“{data.outcome.columns[0]}”"
+    adjusted, problems, outcome = list[str](), {}, f"“{data.outcome.columns[0]}”"
     first = np.unique(cells, return_index=True)[1]
 
     def including(design: Design, name: str) -> Design:
@@ -133,13 +157,14 @@ def _with_adjustments(
         wider = including(design, name)
         if not wider.estimable:
             alone = not including(bare, name).estimable
+            partly = " in part" if wider.ranks[1] > wider.ranks[0] else ""
             culprits = quoted([name]) if alone else f"{quoted([*adjusted, name])} together,"
-            problems.append(
-                f"{culprits} and {outcome} cannot be told apart: they coincide, so what differs "
-                f"may be the effect of either."
+            problems[name] = (
+                f"{culprits} and {outcome} cannot be told apart: they coincide{partly}, so "
+                "what differs may be the effect of either."
             )
         elif wider.freedom < 1:
-            problems.append(f"There are too few samples to allow for “{name}” as well.")
+            problems[name] = f"There are too few samples to allow for “{name}” as well."
         else:
             design, adjusted = wider, [*adjusted, name]
     return design, adjusted, problems

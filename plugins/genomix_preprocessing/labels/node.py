@@ -27,6 +27,7 @@ def choose_label(params: LabelParams, step: Step, context: Context) -> Result:
             "the class that it is tested on. Choose another column for one of them."
         )
     data, notes = replace(before, label=label, group=group), list[str]()
+    data = replace(data, separate=not group) if params.group else data
     if label != before.label or params.outcome != "classes":
         data = replace(data, positive=None, reference=None, response=())
     numeric = (

@@ -1,6 +1,6 @@
 """Stack: the samples of several data sets, one below the other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -96,11 +96,20 @@ def _stacked(parts: Sequence[Dataset], names: pd.Index, notes: list[str]) -> Dat
         samples=samples,
         batches=tuple(dict.fromkeys(name for part in parts for name in part.batches)),
         covariates=tuple(dict.fromkeys(name for part in parts for name in part.covariates)),
-        failed=tuple(failure for part in parts for failure in part.failed),
+        failed=tuple(_failed(parts, samples.index)),
         failed_reviewed=not any(part.undecided for part in parts),
         seen=frozenset[str]().union(*(part.seen for part in parts)),
         made_columns=lead.made_columns.intersection(*(part.made_columns for part in parts)),
     )
+
+
+def _failed(parts: Sequence[Dataset], ids: pd.Index) -> Iterator[tuple[str, str]]:
+    """Under the ids that the samples have once they are stacked."""
+    start = 0
+    for part in parts:
+        now = dict(zip(part.ids, ids[start:], strict=False))
+        yield from ((now.get(id, id), why) for id, why in part.failed)
+        start += len(part)
 
 
 def _regrouped(data: Dataset, parts: Sequence[Dataset], notes: list[str]) -> Dataset:

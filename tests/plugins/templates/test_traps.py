@@ -201,3 +201,49 @@ def test_our_own_clusters_are_not_tested_as_facts_when_they_come_back_in_a_sheet
     assert prediction(again).tone != "good"
     facts = replace(again.data(), made_columns=frozenset())
     assert "p_value" in differences(facts).tables["features"].columns
+
+
+def test_few_tight_conditions_are_not_taken_for_copies_when_the_sheet_lacks_them(tmp_path, rng):
+    cells = np.arange(12) // 2
+    values = counts(rng, shared_by(rng, cells, 1), dispersion=0.02, level=7)
+    assert differences(study(tmp_path, values, condition=TWO[cells % 2])).figures["samples"] == 12
+
+
+def test_the_user_can_say_that_near_copies_are_separate(tmp_path, rng):
+    subjects = np.arange(40) // 2
+    values = counts(rng, shared_by(rng, subjects, 0.6))
+    verdict = differences(study(tmp_path, values, condition=TWO[subjects % 2])).verdicts[
+        "independence"
+    ]
+    separate = study(tmp_path, values, settings=verdict.remedy.values, condition=TWO[subjects % 2])
+    assert differences(separate).figures["samples"] == 40
+
+
+@pytest.mark.parametrize(
+    "column",
+    [{"scan_date": pd.date_range("2020-01-01", periods=40).astype(str)}, {"run order": range(40)}],
+)
+def test_classes_handled_one_after_the_other_are_in_doubt(tmp_path, rng, column):
+    values = counts(rng, np.exp(np.outer(np.arange(40), rng.normal(0, 0.02, 600))))
+    result = differences(study(tmp_path, values, condition=TWO[Y], **column))
+    assert result.tone == "doubt" and "cannot be told apart" in result.finding
+
+
+def test_a_design_that_one_sample_saves_is_not_green(tmp_path, rng):
+    runs = Y ^ (np.arange(40) == 0)
+    result = differences(study(tmp_path, counts(rng, changed(Y) ** 3), condition=TWO[Y], run=runs))
+    assert result.tone == "neutral" and result.finding.startswith("“run” nearly coincides")
+
+
+@pytest.mark.parametrize("gap", [0, np.nan])
+def test_a_higher_detection_limit_in_one_class_is_no_difference(rng, gap):
+    values = rng.normal(20, 2, 500) + rng.normal(0, 1, (40, 500))
+    values = np.where(values < 17 + 2 * Y[:, None], gap, 2**values)
+    result = differences(Dataset.of(values, Y))
+    assert result.tone == "doubt" and "missing values" in result.finding.split(". ")[0]
+
+
+def test_an_age_of_over_89_leaves_the_covariate_a_number(tmp_path, rng):
+    ages = [*map(str, rng.permutation(np.arange(30, 69))), ">89"]
+    loaded = study(tmp_path, counts(rng, changed(Y)), condition=TWO[Y], age=ages)
+    assert_finds_the_planted(differences(loaded, covariates=["age"]))
