@@ -9,7 +9,7 @@ import numpy as np
 from ..api import Context, Dataset, Estimator, Result, Step, UserError, count, listing
 from ..api.names import plain_placeholder, with_names
 from ..stats.agreement import cramers_v
-from ..stats.quality import sample_quality
+from ..stats.quality import can_fail, sample_quality
 from .checking import with_checks
 from .cluster_result import cluster_result
 from .cohort import Cohort, seen_columns
@@ -67,7 +67,7 @@ def _with_failed_samples(result: Result) -> Result:
     """Samples are judged once, where they come from, among all that came with them."""
     data = result.data
     assert data is not None
-    quality = sample_quality(data)
+    quality = sample_quality(data) if can_fail(data) else None
     if quality is None or not len(rows := np.flatnonzero(quality.flags != "")):
         return result
     failed = tuple((str(data.ids[row]), str(quality.flags[row])) for row in rows)

@@ -55,6 +55,7 @@ from .neighbours import squared_distances as squared_distances
 from .pca import Components as Components
 from .pca import principal_components as principal_components
 from .quality import Quality as Quality
+from .quality import can_fail as can_fail
 from .quality import outlying as outlying
 from .quality import sample_quality as sample_quality
 from .sketch import centred as centred

@@ -49,6 +49,15 @@ class Quality:
     """Whether it is sound, but far from all the others."""
 
 
+def can_fail(data: Dataset) -> bool:
+    """Whether there are enough samples and features to tell a failed sample from the rest."""
+    return (
+        data.kind in NUMBERS
+        and len(data) >= FEWEST_SAMPLES
+        and len(data.features) >= FEWEST_FEATURES
+    )
+
+
 def sample_quality(data: Dataset, reference: Array | slice = slice(None)) -> Quality | None:
     """Every sample against the `reference` rows. None where that cannot be judged."""
     if data.kind not in NUMBERS or len(data.values[reference, :1]) < FEWEST_SAMPLES:

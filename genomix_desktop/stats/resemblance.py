@@ -20,7 +20,7 @@ WIDESPREAD, FEWEST_GROUPS = ((0.93, 0.7), (0.8, 0.3)), 8
 """A slighter gap counts only if it groups this share of the samples, in many groups."""
 RESEQUENCED = 1.5
 """Counts of one library vary by at most this multiple of Poisson's variance."""
-MOST_FEATURES, FEWEST_COMPARED, MOST_PRODUCTS = 2000, 100, 2e9
+MOST_FEATURES, FEWEST_COMPARED, MOST_PRODUCTS = 2000, 200, 5e8
 MOST_SAMPLES = 20_000
 SHUFFLES = 400
 MOST_FACTORS = 8

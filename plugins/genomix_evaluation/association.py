@@ -3,6 +3,7 @@
 Ask `withheld` first: a column that shaped the clusters agrees with them even on noise.
 """
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ FEWEST_FOR_AUROC = 3
 BOOTSTRAPS = 200
 SHUFFLES = 1999
 LEVEL = 0.05
-_NO_VALUE = r"(?i)\s*(\[.*\]|n/?a|nan|null|unknown|not (available|reported)|)\s*"
+_NO_VALUE = re.compile(r"(?i)\[.*\]|n/?a|nan|null|unknown|not (available|reported)")
+_WHOLE = re.compile(r"^(-?[0-9]+)\.0+$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +50,10 @@ class CodedColumn:
     def levels(cls, column: pd.Series) -> "CodedColumn":
         """A code for each distinct value, even of numbers."""
         texts = texts_of(column)
-        names = sorted(map(str, np.unique(texts[texts != ""])), key=natural_order)
-        return cls(pd.Index(names).get_indexer(pd.Index(texts)), tuple(names))
+        found, places = np.unique(texts, return_inverse=True)
+        names = sorted(filter(None, found.tolist()), key=natural_order)
+        codes = {name: code for code, name in enumerate(names)}
+        return cls(np.array([codes.get(name, -1) for name in found], int)[places], tuple(names))
 
     @property
     def problem(self) -> str:
@@ -64,9 +68,9 @@ class CodedColumn:
 
 def texts_of(column: pd.Series) -> Array:
     """Each value as text, with 1.0 as `1`; empty where it is missing or says that it is."""
-    texts = column.astype(object).where(column.notna(), "").astype(str).str.strip()
-    texts = texts.str.replace(r"^(-?[0-9]+)\.0+$", r"\1", regex=True)
-    return np.asarray(texts.mask(texts.str.fullmatch(_NO_VALUE), ""), dtype=str)
+    codes, found = column.factorize()
+    texts = (_WHOLE.sub(r"\1", str(value).strip()) for value in found)
+    return np.array([*("" if _NO_VALUE.fullmatch(text) else text for text in texts), ""])[codes]
 
 
 def numbers_of(column: pd.Series) -> Array:

@@ -33,7 +33,13 @@ def measure():
     theirs = _peer()
     for name, data, samples, params, *_ in [*CASES, *FURTHER]:
         if params.get("count_test") != "negative_binomial":
-            step = node("differential", params, data=run(filtered(real(data), samples)))
+            values = run(filtered(real(data), samples))
+            if params.get("count_test") == "limma_trend":  # limma is given the log CPM too.
+                values, params = (
+                    run(node("normalise_counts", data=values)),
+                    {**params, "trend": True},
+                )
+            step = node("differential", params, data=values)
             seconds = cpu_seconds(partial(result_of, step), 3)[0]
             target = "20×" if "partly" in name else "5×" if "voom" in name else ""
             peer = "edgeR" if "edger" in name else "limma"

@@ -1,5 +1,7 @@
 """Sample columns without a role that go with both the outcome and the data."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -17,7 +19,7 @@ NOTHING = "No sign that a column without a role goes with both the outcome and t
 APART = 0.6
 LINKED = 0.1
 """A column goes with the outcome from this share of its variance on."""
-_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}"
+_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}")
 
 
 def other_columns(step: Step, result: Result, training: Training) -> Verdict | None:
@@ -67,7 +69,7 @@ def other_columns(step: Step, result: Result, training: Training) -> Verdict | N
 
 def _in_order(column: pd.Series) -> pd.Series:
     """Dates as numbers, so that they can be compared even if no two are the same."""
-    if column.dtype.kind == "f" or not column.dropna().astype(str).str.match(_DATE).all():
+    if column.dtype.kind == "f" or not all(_DATE.match(str(v)) for v in column.dropna().unique()):
         return column
     dates = pd.to_datetime(column, errors="coerce", format="mixed")
     return dates.rank(method="dense")

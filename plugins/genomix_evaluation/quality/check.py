@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from genomix_desktop.api import SEQUENCES, Dataset, Remedy, Result, Step, Verdict, count, listing
+from genomix_desktop.api import Dataset, Remedy, Result, Step, Verdict, count, listing
 from genomix_desktop.learning import Cohort, Training
+from genomix_desktop.stats import can_fail
 
 from ..new_data.flags import flags_of, scored_anyway
 from ..new_data.samples import NewData
@@ -14,7 +15,7 @@ MOST_NAMED = 3
 
 
 def failed_samples(step: Step, result: Result, training: Training) -> Verdict | None:
-    if all(origin.data().kind in SEQUENCES for origin in training.cohort.origins):
+    if not training.samples.failed and not any(can_fail(o.data()) for o in training.cohort.origins):
         return None
     if not (wired := step.inputs.get("test")):
         return _decision(step, training.samples, None)

@@ -55,7 +55,7 @@ class Judged:
             if len(data.features) >= FEWEST_FOR_PATTERN:
                 measures[CORRELATION] = quality.correlation
         marked = Marked(data.ids, flags != "", remarks != "")
-        return cls(marked, flags, remarks, measures, quality is not None)
+        return cls(marked, flags, remarks, measures, stats.can_fail(data))
 
 
 def number_report(
@@ -125,7 +125,7 @@ def _headline(judged: Judged) -> str:
         named = listing((f"{ids[row]} ({judged.flags[row]})" for row in failed), 3)
         return f"{len(failed):,} of {count(len(ids), 'sample')} failed: {named}."
     if not judged.possible:
-        return f"With {count(len(ids), 'sample')}, a failed one cannot be told from the rest."
+        return "With so few samples or features, a failed sample cannot be told from the rest."
     return f"None of the {len(ids):,} samples failed."
 
 

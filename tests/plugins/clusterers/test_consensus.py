@@ -101,7 +101,7 @@ def test_replicates_do_not_make_the_runs_agree():
         return Training.on([step], context()).fit(step).estimator.chosen_.agreement
 
     data = replicates(np.random.default_rng(0))
-    assert agreement(data) < agreement(replace(data, group=None))
+    assert agreement(data) < agreement(replace(data, group=None, separate=True))
 
 
 def test_new_samples_join_their_own_subtype():
