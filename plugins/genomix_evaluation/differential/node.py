@@ -43,8 +43,6 @@ SLIGHTLY_UNEVEN = 1.1
 SMALL_CLASS = 10
 """A class under this size, beside one of twice its size, is also tested against shuffles."""
 FEWEST_SHUFFLES = 200
-CONVINCING = 0.25
-"""Nothing is called in a small class unless some feature reaches this share of the rate."""
 COUNT_FILTER = "filter_counts"
 """This node may know how large the classes are, which biases no test."""
 
@@ -233,8 +231,6 @@ def _against_shuffles(tested: Tested, small: str, fdr: float, context: Context) 
     study, scaled = tested.study, on_test_scale(tested.test, tested.found.sizes)
     design = replace(study.design, blocks=None, correlation=None)
     shuffled = shuffled_rates(study.data.values, scaled, design, context)
-    if shuffled.min() > CONVINCING * fdr:
-        shuffled = np.maximum(shuffled, fdr)
     rates = np.maximum(tested.rates, shuffled)
     lost = int((tested.rates < fdr).sum() - (rates < fdr).sum())
     text = f"{small}, so the calls were also tested against shuffled labels"
