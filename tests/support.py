@@ -62,6 +62,7 @@ def write_table(path, names=None, samples=30, features=12, seed=0):
 def context(seed=0):
     made = Context(seed)
     made.examples = tuple(registry().examples.values())
+    made.readers = tuple(registry().readers.values())
     made.checks = tuple(registry().checks.values())
     return made
 
@@ -78,7 +79,7 @@ def result_of(step, seed=0):
 
 def load(*files, **params):
     """What Load data makes of these files, as a step."""
-    return run(node("load", {"files": [str(file) for file in files], **params}))
+    return run(node("load", {"files": [str(file) for file in files], **params}), context())
 
 
 def template(name, data=None, changes=None):

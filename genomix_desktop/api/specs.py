@@ -216,13 +216,21 @@ class Optimizer(Node):
 
 @dataclass(frozen=True, kw_only=True)
 class Reader:
-    """Teaches Load data a file format. Its code is `read(path) -> Dataset`."""
+    """Teaches Load data a file format. Its code is `read(path) -> Dataset`.
+
+    With `signs` it is `read(source, reading)` instead, which gives an `io.Part`, or a data frame
+    that is then read as any table is.
+    """
 
     id: str
     title: str
     suffixes: tuple[str, ...]
     code: str
     version: int = 1
+    signs: tuple[bytes, ...] = ()
+    """Regular expressions, of which one matches the start of such a file once it is unpacked."""
+    companions: str = ""
+    """A regular expression for the names of files that belong to it, and hold no data alone."""
 
     def resolve(self) -> Any:
         return _resolved(self.code)

@@ -7,24 +7,28 @@ from typing import Any
 import click
 
 from ..api import KIND_NAMES, Context, count, listing
+from ..engine.inputs import files_in
 from ..engine.registry import discover
 
 _USES = ("sequences", "matrix", "samples", "annotation")
 
 
 @click.command("inspect")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--samples", default="", metavar="FILE", help="A sample sheet.")
 @click.option("--as", "use", type=click.Choice(_USES), help="By default it is worked out.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with every id.")
-def command(file: Path, use: str | None, as_json: bool) -> None:
-    """Say what a file holds, and how it would be read."""
+def command(files: tuple[Path, ...], samples: str, use: str | None, as_json: bool) -> None:
+    """Say what files hold, and how they would be read."""
     # This loads pandas, which `genomix --help` should not wait for.
     from ..io.inspection import inspect
     from ..io.reading import Options, Reading
 
     context = Context()
     context.readers = tuple(discover().readers.values())
-    facts = inspect(file, Reading(context, Options(only_looking=True)), use or "")
+    facts = inspect(
+        files_in(files), Reading(context, Options(only_looking=True)), use or "", samples
+    )
     click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts)))
 
 

@@ -11,6 +11,7 @@ from ..api import LOADED, UserError, listing
 from ..api.templates import RESULT
 from ..engine import project
 from ..engine.drafts import with_example, with_files, with_template
+from ..engine.inputs import files_in
 from ..engine.session import Session
 from ..engine.settings import with_values
 from ..export.folder import check_folder, clear_folder, write_folder
@@ -23,7 +24,9 @@ _FILE = click.Path(path_type=Path)
 @click.command("run")
 @click.argument("what", metavar="TEMPLATE|PROJECT")
 @click.option("--out", type=_FILE, required=True, metavar="DIR", help="Where the results go.")
-@click.option("--data", "files", multiple=True, metavar="FILE", help="Data; repeat for several.")
+@click.option(
+    "--data", "files", multiple=True, metavar="FILE", help="A file or a folder; repeat for several."
+)
 @click.option("--samples", metavar="FILE", help="A sample sheet.")
 @click.option("--annotation", metavar="FILE", help="Where the features lie: GTF, GFF3, BED, table.")
 @click.option("--label", metavar="COLUMN", help="The column that holds the classes.")
@@ -59,7 +62,7 @@ def command(
         if value not in (None, ())
     }
     if files:
-        loading["files"] = [os.path.abspath(file) for file in files]
+        loading["files"] = [os.path.abspath(file) for file in files_in(map(Path, files))]
     if save:
         _check_save(save, out)
     with open_session(jobs or 0, cache=not no_cache) as session:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -68,6 +68,12 @@ class Checksums:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for the files in it."""
+    inside = (sorted(p.glob("[!.]*")) if p.is_dir() else [p] for p in paths)
+    return [path for group in inside for path in group if not path.is_dir()]
 
 
 def files_of(node: Placed, registry: Registry) -> dict[str, list[str]]:

@@ -15,10 +15,11 @@ from PySide6.QtWidgets import QApplication
 
 from ..api import UserError, listing
 from ..compiling import compile_once
+from ..engine.inputs import files_in
 from ..engine.registry import discover
 from ..engine.session import Session
 from .background import in_background
-from .drops import Application, files_in
+from .drops import Application
 from .theme import RESOURCES
 from .window import MainWindow
 

@@ -1,6 +1,5 @@
 """Files that arrive from the desktop: dropped on the window, or on its icon in the macOS Dock."""
 
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -8,11 +7,7 @@ from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QDragMoveEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-
-def files_in(paths: Iterable[Path]) -> list[Path]:
-    """A folder stands for the files in it."""
-    inside = (sorted(p.glob("[!.]*")) if p.is_dir() else [p] for p in paths)
-    return [path for group in inside for path in group if not path.is_dir()]
+from ..engine.inputs import files_in
 
 
 def dropped_files(data: QMimeData) -> list[Path]:

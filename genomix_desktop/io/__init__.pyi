@@ -2,6 +2,8 @@ from .alphabets import clean_sequence as clean_sequence
 from .alphabets import in_one_alphabet as in_one_alphabet
 from .annotation import read_annotation as read_annotation
 from .batches import names_technical_fact as names_technical_fact
+from .body import described as described
+from .body import frame as frame
 from .classes import FEW_CLASSES as FEW_CLASSES
 from .classes import as_classes as as_classes
 from .classes import as_quantity as as_quantity
@@ -15,10 +17,18 @@ from .dataset import read_dataset as read_dataset
 from .dataset import with_annotation as with_annotation
 from .formats import format_of as format_of
 from .geo import read_series as read_series
+from .grid import Grid as Grid
+from .grid import find_grid as find_grid
+from .layout import Layout as Layout
+from .limits import check_cells as check_cells
 from .matching import values_for as values_for
+from .matrix import read_matrix as read_matrix
 from .reading import Options as Options
+from .reading import Part as Part
 from .reading import Reading as Reading
 from .roles import NONE as NONE
 from .roles import with_roles as with_roles
+from .rows import text_rows as text_rows
 from .sequences import read_fasta as read_fasta
 from .source import Source as Source
+from .vocabulary import kept_apart as kept_apart

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..api import SEQUENCES, Context, Dataset, Reader, UserError
+from ..api import SEQUENCES, Context, Dataset, UserError
 from . import methylation, one_sample, sequences
 from .annotation import ANNOTATION_COLUMNS, read_genes
 from .formats import format_of
@@ -19,6 +19,7 @@ from .label_copies import without_label_copies
 from .labels import as_dataset
 from .matrix import read_table
 from .placing import annotate
+from .plugins import reader_for
 from .reading import Decision, Options, Part, Reading
 from .sheets import Sheet, as_r_name, join_sheets, read_sheets
 from .sorting import File, sort_files, sources
@@ -64,7 +65,7 @@ def read_dataset(
         raise UserError("Choose a file to load, or drop one on the canvas.")
     files = sort_files(sources(paths, reading), reading)
     for source in sources([samples] if samples else [], reading):
-        files.append(File(source, "table", "classes" if format_of(source) == "cls" else "samples"))
+        files.append(File(source, "table", "classes" if _is_cls(source, reading) else "samples"))
     for source in sources([annotation] if annotation else [], reading):
         files.append(File(source, "table", "annotation"))
 
@@ -76,7 +77,7 @@ def read_dataset(
     if used_as("sequences") and used_as("matrix"):
         first, second = used_as("sequences")[0].name, used_as("matrix")[0].name
         raise UserError(f"{first} holds sequences and {second} numbers. Load each by itself.")
-    if isinstance(data[0].format, Reader):
+    if isinstance(data[0].read, Dataset):
         part, reading = _from_plugins(data, reading)
     elif data[0].use == "sequences":
         part = sequences.gather([_records(file, reading) for file in data], reading)
@@ -92,6 +93,10 @@ def read_dataset(
         reading.annotations.append(source.path)
         part = annotate(part, read_genes(source, reading), source.name, reading)
     return as_dataset(part, reading)
+
+
+def _is_cls(source: Source, reading: Reading) -> bool:
+    return not reader_for(source, reading) and format_of(source) == "cls"
 
 
 def _beside(data: list[File], sheets: list[Sheet]) -> list[Sheet]:
@@ -131,6 +136,8 @@ def _matrix(files: list[File], reading: Reading, sample_ids: Collection[str]) ->
 
 
 def _part(file: File, reading: Reading, sample_ids: Collection[str]) -> Part:
+    if isinstance(file.read, Part):
+        return file.read
     if file.grid:
         return methylation.from_paired_columns(read_table(file.grid, reading, sample_ids), reading)
     if isinstance(file.format, str) and file.format in _FORMATS:
@@ -146,10 +153,9 @@ def _from_plugins(files: list[File], reading: Reading) -> tuple[Part, Reading]:
     """A plugin's own label and group hold unless the user set others."""
     parts = []
     for file in files:
-        if not isinstance(file.format, Reader):
+        if not isinstance(file.read, Dataset):
             raise _of_another_kind(file)
-        data: Dataset = file.format.resolve()(file.source.path)
-        reading.decide(file.source.name, "Format", file.format.title, "a plugin reads it")
+        data = file.read
         samples = data.samples.astype("str").set_axis(pd.Index(data.ids, dtype=str))
         parts.append(Part(file.source.name, data.values, samples, data.features, data.kind))
     given = reading.options

@@ -1,5 +1,6 @@
 """What one file holds, as plain values that can be printed or turned into JSON."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -11,16 +12,21 @@ from .annotation import read_genes
 from .dataset import read_dataset
 from .formats import format_of
 from .gene_pattern import read_classes
+from .plugins import reader_for
 from .reading import Reading
 from .sheets import read_sheets
 from .sorting import look_at
 from .source import Source
 
 
-def inspect(path: Path, reading: Reading, use: str = "") -> dict[str, object]:
+def inspect(
+    paths: Sequence[Path], reading: Reading, use: str = "", samples: str = ""
+) -> dict[str, object]:
     """`use` is `sequences`, `matrix`, `samples` or `annotation`; by default, the likeliest."""
-    source = Source(path, reading.context)
-    wanted, use = use, use or look_at(source, reading).use
+    source, alone = Source(paths[0], reading.context), len(paths) == 1 and not samples
+    # A plugin's reader would read it whole, only to do so again.
+    looks = alone and not use and not reader_for(source, reading)
+    wanted, use = use, look_at(source, reading).use if looks else use
     facts: dict[str, object]
     if use == "annotation":
         genes = read_genes(source, reading)
@@ -28,7 +34,7 @@ def inspect(path: Path, reading: Reading, use: str = "") -> dict[str, object]:
     elif use in ("samples", "classes"):
         use, facts = "samples", _about_sheet(source, reading)
     else:
-        data = read_dataset([path], reading)
+        data = read_dataset(paths, reading, samples)
         use, facts = "sequences" if data.kind in SEQUENCES else "matrix", _about_data(data)
         if wanted and wanted != use:
             holds = "a table of numbers" if use == "matrix" else "sequences"

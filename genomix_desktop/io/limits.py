@@ -20,3 +20,8 @@ def check(name: str, what: str, limit: int, found: float, share: float = 1) -> N
         raise UserError(
             f"{name} is too large: the limit is {most}. Filter it or split it, and load a part."
         )
+
+
+def check_cells(name: str, samples: int, features: int) -> None:
+    """Before a matrix of this size is made."""
+    check(name, "cells", CELLS, samples * features)

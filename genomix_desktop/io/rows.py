@@ -45,7 +45,9 @@ class RowReader:
 
     def check(self, what: str, limit: int, found: int) -> None:
         """Refuse a table that is over a limit, or on its way there."""
-        limits.check(self.name, what, limit, found, 1 if self.worksheet else self.source.share_read)
+        limits.check(
+            self.name, what, limit, found, 1 if self.worksheet else self.source.share_read or 1
+        )
 
     def place(self, number: int) -> str:
         if self.worksheet:
@@ -155,8 +157,8 @@ def worksheets(source: Source) -> list[RowReader]:
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
                 cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             lines = ["\t".join(map(_as_text, row)) for row in cells]
-            if size := sum(len(line.strip()) for line in lines):
-                found.append(RowReader(source, partial(_held, source, lines), size, "", name))
+            if (rows := held_rows(source, lines, name)).size:
+                found.append(rows)
     except CalamineError:
         raise UserError(
             f"{source.name} cannot be opened as a workbook: it is damaged, locked or something "
@@ -165,6 +167,14 @@ def worksheets(source: Source) -> list[RowReader]:
     if not found:
         raise UserError(f"{source.name} is empty. Choose another file.")
     return sorted(found, key=lambda rows: -rows.size)
+
+
+def held_rows(source: Source, lines: list[str], worksheet: str = "") -> RowReader:
+    """Of lines in memory, with tabs between their cells."""
+    size = sum(len(line.strip()) for line in lines)
+    return RowReader(
+        source, partial(_held, source, lines), size, "" if worksheet else "\t", worksheet
+    )
 
 
 def _held(source: Source, lines: list[str], shown: bool) -> Iterator[Block]:

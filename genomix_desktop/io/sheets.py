@@ -15,8 +15,9 @@ from .formats import format_of
 from .geo import read_series
 from .grid import Grid, find_grid
 from .one_sample import sample_names
+from .plugins import read_with, reader_for
 from .reading import Part, Reading
-from .rows import text_rows, worksheets
+from .rows import RowReader, text_rows, worksheets
 from .source import Source
 from .vocabulary import ID_WORD, IDS, kept_apart, meaning
 
@@ -71,6 +72,10 @@ class Sheet:
 
 def read_sheets(source: Source, reading: Reading) -> list[Sheet]:
     """One for each worksheet that holds a table."""
+    if (reader := reader_for(source, reading)) and reader.signs:
+        rows = read_with(reader, source, reading.aside())
+        if isinstance(rows, RowReader):
+            return [sheet_of(find_grid(rows, 1), reading)]
     format = format_of(source)
     if format == "geo":
         samples = read_series(source).samples.fillna("").reset_index(names="geo_accession")

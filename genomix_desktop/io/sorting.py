@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from ..api import Reader, UserError
+from ..api import Dataset, Reader, UserError
 from .cells import TEXT
 from .formats import Format, format_of
 from .geo import read_series
-from .grid import Grid, open_grid
+from .grid import Grid, find_grid, open_grid
 from .layout import work_out
 from .one_sample import count_columns
-from .reading import Options, Reading
+from .plugins import read_with, reader_for, without_companions
+from .reading import Options, Part, Reading
+from .rows import RowReader
 from .sequences import sequence_column
 from .source import Source
 from .vocabulary import ABOUT_SAMPLES, meaning
@@ -37,6 +39,8 @@ class File:
     """Roughly how many measurements a table holds."""
     features: set[str] = field(default_factory=set)
     """Some of what would be a table's features."""
+    read: Part | Dataset | None = None
+    """What a plugin's reader made of it."""
 
 
 def sources(paths: Sequence[Path | str], reading: Reading) -> list[Source]:
@@ -52,16 +56,19 @@ def sources(paths: Sequence[Path | str], reading: Reading) -> list[Source]:
 
 def look_at(source: Source, reading: Reading, judge: bool = True) -> File:
     """Without `judge`, a table is taken for data."""
-    name = source.path.name.lower()
-    for reader in reading.context.readers:
-        if name.endswith(tuple(suffix.lower() for suffix in reader.suffixes)):
-            return File(source, reader)
-    format = format_of(source)
-    if format == "geo" and not read_series(source).table_line:
-        return File(source, format, "samples")
-    if format != "table":
-        return File(source, format, _USES.get(format, "matrix"))
-    grid = open_grid(source, reading)
+    format: Format = "table"
+    if reader := reader_for(source, reading):
+        found = read_with(reader, source, reading)
+        if not isinstance(found, RowReader):
+            return File(source, reader, read=found)
+        grid = find_grid(found, 1)
+    else:
+        format = format_of(source)
+        if format == "geo" and not read_series(source).table_line:
+            return File(source, format, "samples")
+        if format != "table":
+            return File(source, format, _USES.get(format, "matrix"))
+        grid = open_grid(source, reading)
     if sequence_column(grid, Options(kind=reading.options.kind)) is not None:
         return File(source, format, "sequences", grid)
     if not judge or count_columns(grid):
@@ -82,6 +89,7 @@ def look_at(source: Source, reading: Reading, judge: bool = True) -> File:
 
 def sort_files(given: list[Source], reading: Reading) -> list[File]:
     """The files, each with its use. At least one holds data."""
+    given = without_companions(given, reading)
     several = len(given) > 1
     files = [look_at(source, reading.aside() if several else reading, several) for source in given]
     data = [file for file in files if file.use in ("sequences", "matrix")]
@@ -101,7 +109,13 @@ def sort_files(given: list[Source], reading: Reading) -> list[File]:
         if file is not main and file.grid:
             file.use = _use_beside(file, file.grid, main)
     for file in files:
-        if several and file.grid and file.use in ("sequences", "matrix") and _sets_layout(reading):
+        if (
+            several
+            and file.grid
+            and file.use in ("sequences", "matrix")
+            and _sets_layout(reading)
+            and not reader_for(file.source, reading)
+        ):
             file.grid = open_grid(file.source, reading)
         if several and file.use not in ("sequences", "matrix"):
             answer = {"samples": "sample sheet", "classes": "classes"}.get(file.use, file.use)

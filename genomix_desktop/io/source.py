@@ -22,6 +22,7 @@ from ..api import Context, UserError, listing
 from . import limits
 
 _SAMPLE_BYTES = 8_000_000
+_SIGN_BYTES = 65_536
 _BLOCK_CHARACTERS = 2_000_000
 _PACKED_READ_BYTES = 4096
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -57,6 +58,13 @@ class Source:
         self.last_read = ""
         """The text most recently read: after a whole reading, the file's end."""
         self.share_read = 0.0
+        self.companions: list[Source] = []
+        """See `Reader.companions`."""
+
+    @contextmanager
+    def unpacked(self) -> Iterator[IO[bytes]]:
+        with self._opened() as (_, unpacked):
+            yield unpacked
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
@@ -113,7 +121,11 @@ class Source:
         limits.check(self.name, "bytes", limits.UNPACKED_BYTES, size / doubt)
         # Tables look like gibberish to its test for prose, so the first that fits at all is taken.
         fits = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
-        return sample[:8], min((f.encoding for f in fits), key=_ENCODINGS.index, default=""), size
+        return (
+            sample[:_SIGN_BYTES],
+            min((f.encoding for f in fits), key=_ENCODINGS.index, default=""),
+            size,
+        )
 
     def _estimated_size(self, stored: IO[bytes], unpacked: IO[bytes]) -> float:
         """From how far the stored file is read. While in doubt, more is unpacked."""
@@ -126,6 +138,10 @@ class Source:
             in_doubt = is_near or stored.tell() < 128 * _PACKED_READ_BYTES
             if unpacked is stored or not in_doubt or done > 5e8 or not unpacked.read(_SAMPLE_BYTES):
                 return size
+
+    @property
+    def start(self) -> bytes:
+        return self._start[0]
 
     @property
     def size(self) -> float:

@@ -35,7 +35,7 @@ def stack(parts: list[Part], reading: Reading, sites: bool = False) -> Part:
     if sites:
         features = features.sort_values(["chromosome", "start"], kind="stable")
     name = f"{first.name} and {count(len(parts) - 1, 'other file')}"
-    limits.check(name, "cells", limits.CELLS, len(samples) * len(features))
+    limits.check_cells(name, len(samples), len(features))
     values, row = np.full((len(samples), len(features)), np.nan, first.values.dtype), 0
     for part in parts:
         reading.context.check()

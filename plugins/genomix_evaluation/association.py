@@ -70,7 +70,7 @@ def texts_of(column: pd.Series) -> Array:
     """Each value as text, with 1.0 as `1`; empty where it is missing or says that it is."""
     codes, found = column.factorize()
     texts = (_WHOLE.sub(r"\1", str(value).strip()) for value in found)
-    return np.array([*("" if _NO_VALUE.fullmatch(text) else text for text in texts), ""])[codes]
+    return np.take([*("" if _NO_VALUE.fullmatch(text) else text for text in texts), ""], codes)
 
 
 def numbers_of(column: pd.Series) -> Array:

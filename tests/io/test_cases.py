@@ -16,7 +16,7 @@ EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
 @pytest.mark.parametrize("told", [True, False], ids=["told", "untold"])
 @pytest.mark.parametrize("case", EXPECTED, ids=lambda case: case["file"])
 def test_awkward_file_gives_its_value_or_its_refusal(case, told):
-    arguments = CASES / case["file"], Reading(Context()), case["kind"] if told else ""
+    arguments = [CASES / case["file"]], Reading(Context()), case["kind"] if told else ""
     if "refuse" in case:
         with pytest.raises(UserError) as caught:
             inspect(*arguments)
@@ -60,4 +60,4 @@ def test_inspect_prints_json_or_plain_words():
 
 def test_inspect_refuses_a_file_of_another_kind_than_asked():
     with pytest.raises(UserError, match="--as sequences"):
-        inspect(CASES / "mirna.txt", Reading(Context()), "matrix")
+        inspect([CASES / "mirna.txt"], Reading(Context()), "matrix")
