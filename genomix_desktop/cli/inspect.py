@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from ..api import KIND_NAMES, Context, count, listing
-from ..engine.inputs import files_in
 from ..engine.registry import discover
+from ..io.file_names import files_in
 
 _USES = ("sequences", "matrix", "samples", "annotation")
 

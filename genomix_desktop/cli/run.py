@@ -11,11 +11,11 @@ from ..api import LOADED, UserError, listing
 from ..api.templates import RESULT
 from ..engine import project
 from ..engine.drafts import with_example, with_files, with_template
-from ..engine.inputs import files_in
 from ..engine.session import Session
 from ..engine.settings import with_values
 from ..export.folder import check_folder, clear_folder, write_folder
 from ..export.report import Report
+from ..io.file_names import files_in
 from .running import changed, open_session, wait_with_progress
 
 _FILE = click.Path(path_type=Path)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -70,12 +70,6 @@ class Checksums:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def files_in(paths: Iterable[Path]) -> list[Path]:
-    """A folder stands for the files in it."""
-    inside = (sorted(p.glob("[!.]*")) if p.is_dir() else [p] for p in paths)
-    return [path for group in inside for path in group if not path.is_dir()]
-
-
 def files_of(node: Placed, registry: Registry) -> dict[str, list[str]]:
     """The paths in each of the node's file fields."""
     spec = registry.nodes.get(node.type)
@@ -102,15 +96,6 @@ def with_paths(pipeline: Pipeline, registry: Registry, change: Callable[[str], s
         if changed:
             pipeline = pipeline.put(replace(node, params={**node.params, **changed}))
     return pipeline
-
-
-def telling_names(paths: list[str]) -> list[str]:
-    """As much of each path as can become a label or a sample id: the file's name, and its folder's
-    too where files share a name."""
-    names = [os.path.basename(path) for path in paths]
-    if len(set(names)) == len(names):
-        return names
-    return [f"{Path(path).parent.name}/{name}" for path, name in zip(paths, names, strict=True)]
 
 
 def relative_to(file: Path, folder: Path) -> str:

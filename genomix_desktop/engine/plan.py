@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ..api import Step, UserError
 from ..api.recipe import digest
-from .inputs import Checksums, checksum, files_of, stamp, telling_names
+from ..io.file_names import telling_names
+from .inputs import Checksums, checksum, files_of, stamp
 from .pipeline import Pipeline, Placed, carried, port_of
 from .registry import Registry
 from .settings import validated, with_range

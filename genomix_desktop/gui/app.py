@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication
 
 from ..api import UserError, listing
 from ..compiling import compile_once
-from ..engine.inputs import files_in
 from ..engine.registry import discover
 from ..engine.session import Session
+from ..io.file_names import files_in
 from .background import in_background
 from .drops import Application
 from .theme import RESOURCES

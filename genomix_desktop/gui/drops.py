@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QDragMoveEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ..engine.inputs import files_in
+from ..io.file_names import files_in
 
 
 def dropped_files(data: QMimeData) -> list[Path]:

@@ -23,6 +23,7 @@ ANNOTATION_COLUMNS = ("symbol", "chromosome", "start", "end", "strand", "biotype
 _ATTRIBUTE = re.compile(r'([\w.]+)(?:=([^;]*)| +"+([^"]*)"| +([^;\s]+))')
 _GENE_ID = re.compile(r'(?:^|[;\s"])gene_id[ ="]+([^";]+)')
 _GENE_TYPE = re.compile(r"(.*_|pseudo)?gene")
+_PROBE_TITLE = re.compile(r"(?i)probe|id_ref|transcript.cluster")
 _MANY_GENES = 1000
 
 
@@ -38,8 +39,8 @@ def read_genes(source: Source, reading: Reading) -> pd.DataFrame:
         rows = _gff(source)
     elif format == "bed":
         rows = _bed(source, reading)
-    elif format == "table":
-        rows = _table(open_grid(source, reading.aside()), reading)
+    elif format in ("table", "platform"):
+        rows = _table(open_grid(source, reading.aside()), reading, format == "platform")
     else:
         raise UserError(f"{source.name} is no annotation. Choose a GTF, GFF3, BED or a table.")
     rows = rows[rows.index != ""]
@@ -131,7 +132,7 @@ def _bed(source: Source, reading: Reading) -> pd.DataFrame:
     return rows.assign(start=rows["start"] + 1)
 
 
-def _table(grid: Grid, reading: Reading) -> pd.DataFrame:
+def _table(grid: Grid, reading: Reading, is_platform: bool) -> pd.DataFrame:
     header = grid.header
     free = [
         i
@@ -140,7 +141,8 @@ def _table(grid: Grid, reading: Reading) -> pd.DataFrame:
     ]
     numbered = not header[0] and grid.column(0)[0].isdigit()
     ids = titled(header, "feature_id", "id", "symbol") or free[numbered:]
-    if not header[0] and not numbered:
+    is_platform |= bool(_PROBE_TITLE.search(header[0]))
+    if is_platform or not (header[0] or numbered):
         ids = [0]
     if not ids:
         raise UserError(
@@ -150,6 +152,8 @@ def _table(grid: Grid, reading: Reading) -> pd.DataFrame:
     rows = _columns(grid, reading, ids[0], standard_names(header, others))
     if meaning(header[ids[0]]) == "symbol" and "symbol" not in rows:
         rows["symbol"] = rows.index
+    if is_platform:
+        rows["probe"] = rows.index
     if "start" in rows and "end" not in rows:
         rows["end"] = rows["start"]
     if "chromStart" in header or "txStart" in header:  # UCSC counts starts from 0

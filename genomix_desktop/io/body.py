@@ -1,5 +1,6 @@
 """Reads a table's cells block by block: measurements into one array, the rest as text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -14,6 +15,7 @@ from .reading import Reading
 from .rows import Block, tidy, tidy_cells
 from .vocabulary import kept_apart, meaning
 
+_WILD_TYPE = re.compile(r"(?i)\b(wt|wild.?type|wild|het(erozyg\w+)?|flox\w*)\b")
 _SINGLE_PRECISION_CELLS = 50_000_000
 
 
@@ -165,7 +167,11 @@ def _split(
 def described(cells: Sequence[str]) -> Array:
     """Cells as a column of a sample or feature table: equal texts shared, missing ones None."""
     codes, found = pd.factorize(np.array(cells, dtype=object))
-    texts = [None if text.lower() in MISSING_TEXT else text for text in found]
+    # Beside a wild type, `null` is a knock-out.
+    marks = MISSING_TEXT
+    if len(found) < 10 and any(map(_WILD_TYPE.search, found)):
+        marks = marks - {"null"}
+    texts = [None if text.lower() in marks else text for text in found]
     return np.array(texts, dtype=object)[codes]
 
 

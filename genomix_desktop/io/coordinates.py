@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,15 @@ from .body import described
 from .cells import each_cell, number
 
 _PREFIX = re.compile(r"^(chromosome|chrom|chr)[ _.]?(?=.)", re.IGNORECASE)
-_HUMAN_REFSEQ = re.compile(r"NC_0000(0[1-9]|1\d|2[0-4])\.\d+")
+_HUMAN = [*map(str, range(1, 23)), "X", "Y"]
+_REFSEQ = {
+    f"NC_{first + place:06}": name
+    for first, names in (
+        *((1, _HUMAN), (60925, _HUMAN), (12920, ["MT"])),  # GRCh37 and 38, and T2T
+        *((67, [*_HUMAN[:19], "X", "Y"]), (5089, ["MT"])),  # mouse
+    )
+    for place, name in enumerate(names)
+}
 _REGION = re.compile(r"(?i:chr[a-z0-9]+[:_.-]|(\d{1,2}|[xy]|mt?):)\d+([-_:.][-+*.:_/\dA-Z]+)?")
 PRIMARY_CHROMOSOME = re.compile(r"[0-9]{1,2}[A-Za-z]?|[XYZW]|MT|[IVX]+")
 """A chromosome, as opposed to a scaffold or a patch."""
@@ -22,8 +31,7 @@ PRIMARY_CHROMOSOME = re.compile(r"[0-9]{1,2}[A-Za-z]?|[XYZW]|MT|[IVX]+")
 def chromosome_name(text: str) -> str:
     """`17` for `chr17`, `Chr17` and `17.0`; `MT` for `chrM`."""
     name = _PREFIX.sub("", text.strip())
-    if refseq := _HUMAN_REFSEQ.fullmatch(name):
-        name = {"23": "X", "24": "Y"}.get(refseq[1], refseq[1])
+    name = _REFSEQ.get(name.partition(".")[0], name)
     if re.fullmatch(r"[0-9]+(\.0)?", name):
         return str(int(float(name)))
     if re.fullmatch(r"(?i)[xyzw]|mt?|[ivx]+|[0-9]+[a-z]", name):
@@ -35,6 +43,19 @@ def _first_of_each(cells: Sequence[str]) -> tuple[Array, list[str]]:
     """featureCounts lists a gene's exons, as in `chr2;chr2`."""
     codes, found = pd.factorize(np.array(cells, dtype=object))
     return codes, [text.partition(";")[0] for text in found]
+
+
+def on_one_chromosome(cells: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Of a gene's exons on several, as on X and Y, those on the first that is no scaffold."""
+    lists = [name for name in ("chromosome", "start", "end", "strand") if name in cells]
+    for row, cell in enumerate(cells.get("chromosome", ())):
+        if ";" in cell and len(set(places := cell.split(";"))) > 1:
+            primary = (p for p in places if PRIMARY_CHROMOSOME.fullmatch(chromosome_name(p)))
+            kept = next(primary, places[0])
+            for name in lists:
+                if len(exons := cells[name][row].split(";")) == len(places):
+                    cells[name][row] = ";".join(compress(exons, map(kept.__eq__, places)))
+    return cells
 
 
 def chromosomes(cells: Sequence[str]) -> Array:
@@ -75,13 +96,14 @@ def from_ids(ids: list[str]) -> dict[str, Array]:
     text = ("\t\t\n".join(ids) + "\t\t\n").translate(dict.fromkeys(map(ord, marks), "\t"))
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         table = pd.read_table(
-            io.BytesIO(text.encode()), header=None, usecols=[0, 1, 2], dtype={0: "category"},
+            io.BytesIO(text.encode()), header=None, usecols=[0, 1, 2], dtype={0: str},
             quoting=3, skip_blank_lines=False,
         )  # fmt: skip
     start, end = (pd.to_numeric(table[i], errors="coerce").to_numpy(float) for i in (1, 2))
-    names = np.append(chromosomes([*map(str, table[0].cat.categories)]), np.array([None]))
+    codes, found = table[0].factorize()
+    names = np.append(chromosomes([*map(str, found)]), np.array([None]))
     return {
-        "chromosome": names[np.where(np.isnan(start), -1, table[0].cat.codes)],
+        "chromosome": names[np.where(np.isnan(start), -1, codes)],
         "start": start,
         "end": np.where(end >= start, end, start),
     }

@@ -17,14 +17,15 @@ from .hidden_labels import without_named_labels
 from .kinds import with_kind
 from .label_copies import without_label_copies
 from .labels import as_dataset
-from .matrix import read_table
 from .placing import annotate
 from .plugins import reader_for
 from .reading import Decision, Options, Part, Reading
-from .sheets import Sheet, as_r_name, join_sheets, read_sheets
+from .sheets import Sheet, join_sheets, read_sheets, sheets_beside
 from .sorting import File, sort_files, sources
 from .source import Source
+from .spellings import as_r_name
 from .stacking import stack
+from .table import read_table
 from .vcf import read_vcf
 
 _FORMATS = {"geo": read_geo, "gct": read_gct, "vcf": read_vcf}
@@ -85,7 +86,7 @@ def read_dataset(
         part = _matrix(data, reading, _ids_in(sheets))
     for source in used_as("classes"):
         part = with_classes(part, source, reading)
-    part = join_sheets(part, sheets, reading)
+    part = join_sheets(part, sheets or sheets_beside(part, data[0].grid, reading), reading)
     if part.kind not in SEQUENCES:
         part = without_label_copies(without_named_labels(part, reading), reading)
         part = with_kind(part, reading)

@@ -4,16 +4,18 @@ import re
 from typing import Literal, TypeAlias
 
 from ..api import UserError
+from .foreign import refuse_binary, refuse_text
 from .source import Source
 
 Format: TypeAlias = Literal[
-    "fasta", "genbank", "geo", "gct", "cls", "vcf", "gff", "bed", "bismark", "table"
+    "fasta", "genbank", "geo", "gct", "cls", "vcf", "gff", "bed", "bismark", "platform", "table"
 ]
 
 _GAP = r'"?[\t ;,]+"?'
 _SIGNS: tuple[tuple[Format, str], ...] = (
     ("vcf", r'^"?(##fileformat=VCF|#CHROM\tPOS\tID\tREF\tALT)'),
     ("geo", r'^"?!(Series_|Sample_|series_matrix_table_begin)'),
+    ("platform", r"^(\^Annotation|!platform_table_begin|#ID = |ID\t.*\b(GB_ACC|SPOT_ID)\b)"),
     ("gct", r"\A\s*#1\.[23][\s,;]"),
     ("cls", r"\A\s*(\d+[ \t]+\d+[ \t]+1\s*\n\s*#|#numeric\s)"),
     ("genbank", r"^LOCUS {2,}\S+ +\d+ (bp|aa)"),
@@ -23,30 +25,18 @@ _SIGNS: tuple[tuple[Format, str], ...] = (
     ),
     ("fasta", r'^ *>(?!=?[0-9.]+[,;\t])|^">[^"\n]+"$'),
 )
-_FOREIGN = {
-    r"\A\s*@.*\n[A-Za-z]+\n\+": "holds raw reads (FASTQ). Count or assemble them first.",
-    r"\A\s*<(!doctype|html|\?xml)": "is a web page or XML, not the data. Download it again.",
-    r"\A%%MatrixMarket": "is a sparse matrix without names. Export a table with ids instead.",
-    r"\A\s*(\{|\[\s*\{)": "is JSON or formatted text. Save the data as CSV, TSV or FASTA.",
-    r"\A(CLUSTAL|# STOCKHOLM|#NEXUS)": "is an alignment. Save the sequences as FASTA.",
-    r"\A(\S+[ \t]+){6}(?=(0[ \t])*[ACGT][ \t])([ACGT0][ \t]){8}": "is a PLINK .ped file, which "
-    "names no SNPs. Convert it with “plink --recode A”.",
-    r"\A>[PFDRN][1LC3];\S+\n.* .*\n": "is in the PIR format. Save the sequences as FASTA.",
-    r"\A\^(DATABASE|SERIES) =": "is in GEO's SOFT format. Download the series matrix instead.",
-}
 _CYTOSINE = re.compile(rf"\S+{_GAP}\d+{_GAP}[-+]{_GAP}\d+{_GAP}\d+{_GAP}C[GH]")
 
 
 def format_of(source: Source) -> Format:
     if source.is_workbook:
         return "table"
+    refuse_binary(source)
     lines = [line[:2000] for line in source.first_lines(200)]
     start = "\n".join(lines) + "\n"
     if not lines:
         raise UserError(f"{source.name} is empty. Choose another file.")
-    for sign, problem in _FOREIGN.items():
-        if re.search(sign, start, re.IGNORECASE):
-            raise UserError(f"{source.name} {problem}")
+    refuse_text(source, start)
     for format, sign in _SIGNS:
         if re.search(sign, start, re.MULTILINE):
             return format
@@ -65,11 +55,9 @@ def format_of(source: Source) -> Format:
     named = all(len(row) == 3 or (len(row) > 3 and not _is_number(row[3])) for row in spans)
     fits = all(map(_is_span, spans)) and all(len(r) < 6 or r[5] in "+-." for r in spans)
     on_chromosomes = all(re.match(r"(?i)chr|(\d\d?|[xy]|mt)$", row[0]) for row in spans)
-    is_bed = (
-        ".bed" in source.name.lower()
-        or (on_chromosomes and len(spans[0]) != 5)
-        or (on_chromosomes and all(row[4:5] in (["0"], ["."]) for row in spans))
-    )
+    # Five columns can also be named windows with one sample's reads: only the name can tell.
+    unscored = len(spans[0]) != 5 or all(row[4:5] in (["0"], ["."]) for row in spans)
+    is_bed = ".bed" in source.name.lower() or (on_chromosomes and unscored)
     return "bed" if fits and named and is_bed else "table"
 
 

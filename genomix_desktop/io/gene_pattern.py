@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..api import UserError, count
 from .body import described, frame, side_by_side
 from .grid import find_grid
+from .ids import counts_rows
 from .layout import Layout, given_roles
 from .matrix import read_matrix
 from .reading import ColumnUse, Part, Reading
@@ -25,6 +26,8 @@ def read_gct(source: Source, reading: Reading) -> Part:
     roles: list[ColumnUse] = ["measurement" if title else "ignored" for title in grid.header]
     for column in range(min(len(roles), about_rows + 1)):
         roles[column] = "description" if column else "id"
+    if about_rows > 1 and counts_rows(grid.column(0)[about_columns:]):  # as GTEx writes it
+        roles[:2] = "description", "id"
     found = roles.count("measurement")
     given = given_roles(grid, reading.options)
     roles = [given.get(column, role) for column, role in enumerate(roles)]

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from ..api import Array
-from .cells import MISSING_NUMBER, each_cell
+from .cells import MISSING_NUMBER, each_cell, number
 
 _ALLELES = "ABCDGIT"
 PAIR = re.compile(rf"([{_ALLELES}])[/|:_ ]?([{_ALLELES}])", re.IGNORECASE)
@@ -30,7 +30,7 @@ def _pair(cell: str) -> float:
 
 def _dosage(cell: str) -> float:
     """Copies of any allele but the reference. One copy of one counts 2, as in PLINK."""
-    cell = cell.strip()
+    cell = cell.strip().lstrip("/|")  # VCF 4.4 may give the first allele's phase.
     if not _ANY_CALL.fullmatch(cell) and not is_uncalled(cell):
         raise ValueError(cell)
     alleles = re.split("[/|]", cell)
@@ -58,6 +58,18 @@ class Calls:
     ) -> Array:
         calls = [_FORMAT_FIELDS.sub("", line) for line in lines]
         return each_cell(calls, separator, _dosage, forgiven)
+
+
+class Dosages:
+    expected = "a dosage from 0 to 2"
+
+    def __call__(
+        self, lines: list[str], separator: str, width: int, forgiven: list[str] | None
+    ) -> Array:
+        dosages = [_FORMAT_FIELDS.sub("", line) for line in lines]
+        return each_cell(
+            dosages, separator, lambda cell: sum(map(number, cell.split(","))), forgiven
+        )
 
 
 def count_minor_alleles(codes: Array) -> dict[str, Array]:

@@ -1,6 +1,7 @@
 """GEO's series matrix: a table of values below lines that describe the samples."""
 
 import csv
+import re
 from dataclasses import dataclass
 
 import pandas as pd
@@ -16,6 +17,7 @@ from .source import Source
 from .vocabulary import kept_apart
 
 _KEPT = ("title", "source_name_ch1", "source_name_ch2", "organism_ch1", "platform_id")
+_NEXT_PAIR = re.compile(r"[;,] +(?=[^:;,]+: )")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,20 +26,24 @@ class GeoSeries:
     """By GSM accession: the title, the source and each characteristic."""
     table_line: int
     """Zero where GEO gives no values, as for most sequencing."""
+    sequenced: bool
 
 
 def read_series(source: Source) -> GeoSeries:
-    fields: list[list[str]] = []
+    lines: list[str] = []
     begin = filled = 0
     for number, line in enumerate(source.lines(shown=False), 1):
-        line = line.strip()
-        if line.lstrip('"').startswith("!Sample_"):
-            fields.append([cell.strip() for cell in next(csv.reader([line], delimiter="\t"))])
+        if line.lstrip('" ').startswith("!Sample_"):
+            lines.append(line)
         elif "!series_matrix_table_begin" in line[:30]:
             begin = number
-        elif begin and line and (filled := filled + 1) == 2:
+        elif lines and not begin and not line.lstrip('" ').startswith("!"):
+            lines[-1] += f" {line}"  # A carriage return within a cell has split the line.
+        elif begin and line.strip() and (filled := filled + 1) == 2:
             begin *= "!series_matrix_table_end" not in line
             break
+    rows = (next(csv.reader([line.strip()], delimiter="\t")) for line in lines)
+    fields = [[cell.strip() for cell in row] for row in rows]
     ids = next((row[1:] for row in fields if row[0] == "!Sample_geo_accession"), [])
     if not ids or len(set(ids)) < len(ids):
         raise UserError(f"{source.name} does not list its samples. Download it again from GEO.")
@@ -45,23 +51,26 @@ def read_series(source: Source) -> GeoSeries:
     for field, *cells in fields:
         name = field.removeprefix("!Sample_")
         for place, cell in enumerate(cells[: len(ids)]):
-            # A line of characteristics can hold another one for each sample.
-            key, colon, value = cell.partition(":")
-            if name.startswith("characteristics") and colon:
-                key, value = (
-                    key.strip() + (" (channel 2)" if name.endswith("2") else ""),
-                    value.strip(),
-                )
-            elif name.startswith("characteristics") or name in _KEPT:
-                key, value = name.removesuffix("_ch1"), cell
-            else:
-                break
-            if value:
+            for key, value in _facts(name, cell):
                 column = columns.setdefault(key, [""] * len(ids))
                 column[place] = f"{column[place]}; {value}" if column[place] else value
+    if len(set(columns.get("description", ()))) == 1:
+        del columns["description"]
     names = kept_apart(list(columns))
     table = dict(zip(names, map(described, columns.values()), strict=True))
-    return GeoSeries(frame(table, ids), begin if filled == 2 else 0)
+    sequenced = any(row[:2] == ["!Sample_type", "SRA"] for row in fields)
+    return GeoSeries(frame(table, ids), begin if filled == 2 else 0, sequenced)
+
+
+def _facts(field: str, cell: str) -> list[tuple[str, str]]:
+    """A line of characteristics can hold another one for each sample, or several in a cell."""
+    if field.startswith("characteristics") and ":" in cell:
+        channel = " (channel 2)" if field.endswith("2") else ""
+        parts = _NEXT_PAIR.split(cell)
+        pairs = (part.partition(":") for part in (parts if ":" in parts[0] else [cell]))
+        return [(key.strip() + channel, value.strip()) for key, _, value in pairs if value.strip()]
+    is_kept = field.startswith("characteristics") or field in (*_KEPT, "description")
+    return [(field.removesuffix("_ch1"), cell)] if is_kept and cell else []
 
 
 def read_geo(source: Source, reading: Reading) -> Part:
@@ -78,4 +87,5 @@ def read_geo(source: Source, reading: Reading) -> Part:
     part = read_matrix(grid, Layout(False, roles, fixed=frozenset(given)), reading)
     if "!series_matrix_table_end" not in source.last_read:
         raise UserError(f"{source.name} is cut short: its table has no end. Download it again.")
-    return Part(part.name, part.values, series.samples.reindex(part.samples.index), part.features)
+    samples = series.samples.reindex(part.samples.index)
+    return Part(part.name, part.values, samples, part.features, probes=not series.sequenced)

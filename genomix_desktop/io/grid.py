@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median_high
 
@@ -18,7 +18,7 @@ from .source import Source
 from .vocabulary import IDS, meaning
 
 _HEAD_ROWS, _HEAD_CELLS = 1000, 150_000
-_NEVER_TITLES = re.compile(r"##|!|(track|browser) |sep=")
+_NEVER_TITLES = re.compile(r"##|\^|!|(track|browser) |sep=")
 _REMARK = re.compile(r"[#!*†]|\S+ \S+ \S|\w+: ")
 _SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar", " ": "space"}
 
@@ -35,6 +35,8 @@ class Grid:
     """The first rows, tidy and of full width."""
     height: float
     """The number of rows, or an estimate of it."""
+    others: tuple[RowReader, ...] = ()
+    """A workbook's other worksheets."""
 
     @property
     def name(self) -> str:
@@ -132,7 +134,8 @@ def open_grid(source: Source, reading: Reading) -> Grid:
         reading.note(
             f"{source.name} has the worksheets {listing(sheets)}. The largest, “{name}”, was read."
         )
-    return find_grid(sheets[name], options.title_line)
+    grid = find_grid(sheets.pop(name), options.title_line)
+    return replace(grid, others=tuple(sheets.values()))
 
 
 def find_grid(rows: RowReader, title_line: int | None = None) -> Grid:
@@ -155,20 +158,31 @@ def find_grid(rows: RowReader, title_line: int | None = None) -> Grid:
     reach = max(len(row.cells) for row in body if row.length <= usual or row is body[0])
     if has_titles:
         header = [cell.strip("'") for cell in (top.cells[0].lstrip("# "), *top.cells[1:])]
-        if len(header) == reach - 1 and top.length < usual and _lacks_corner(header, body):
+        # A spreadsheet pads R's short line of titles with an empty cell at its end.
+        is_short = top.length < usual or (not meaning(header[0]) and _named_alike(header))
+        if len(header) == reach - 1 and is_short and _lacks_corner(header, body):
             header.insert(0, "")
         header += [""] * (min(reach, top.length) - len(header))
     else:
         header = [f"column {i + 1}" for i in range(reach)]
+    start = top.number + has_titles
+    if body[0].cells[0].startswith("#q2:") and len(body) > 1:  # QIIME 2's row of column types
+        start, body = body[1].number, body[1:]
     head = [(row.cells + [""] * len(header))[: len(header)] for row in body]
     line = top.number if has_titles else 0
-    return Grid(rows, header, line, top.number + has_titles, head, len(head) / share)
+    return Grid(rows, header, line, start, head, len(head) / share)
 
 
 def _margin(rows: list[Row]) -> int:
     """How many empty columns stand left of the table."""
     wide = (row for row in rows if row.filled > 1)
     return min((next(i for i, cell in enumerate(row.cells) if cell) for row in wide), default=0)
+
+
+def _named_alike(titles: list[str]) -> bool:
+    """Whether the first title is numbered as another is, so that it names no column of ids."""
+    stems = [re.sub(r"\d+", "0", title) for title in titles]
+    return "0" in stems[0] and stems[0] in stems[1:]
 
 
 def _lacks_corner(header: list[str], body: list[Row]) -> bool:

@@ -29,11 +29,14 @@ def read_headers(headers: list[str]) -> tuple[list[str], dict[str, list[str]]]:
     columns = {"description": [" ".join(parts[1:]) for parts in words]}
     for name, tag in _TAGS.items():
         columns[name] = [found[1] if (found := tag.search(text)) else "" for text in headers]
-    if all(map(_DATABASE.match, ids)):
+    # iLearnPlus's `>name|label|set` may have bars in its name too.
+    has_sets = all(text.rpartition("|")[2].strip().lower() in SET_MARKS for text in headers)
+    bars = 2 if has_sets and min(text.count("|") for text in headers) >= 2 else -1
+    if all(map(_DATABASE.match, ids)) and bars < 0:
         if all(id[:3] in ("sp|", "tr|") for id in ids):
             columns["accession"] = [id.split("|")[1] for id in ids]
-    elif len({text.count("|") for text in headers}) == 1 and "|" in headers[0]:
-        rows = ([cell.strip() for cell in text.split("|")] for text in headers)
+    elif bars > 0 or (len({text.count("|") for text in headers}) == 1 and "|" in headers[0]):
+        rows = ([cell.strip() for cell in text.rsplit("|", bars)] for text in headers)
         names, *fields = map(list, zip(*rows, strict=True))
         # `>name|label|set`: the id is the name alone, so that it does not give the class away.
         if all(map(_sorts, fields)) and all(names):

@@ -33,6 +33,9 @@ def without_hidden_labels(part: Part, layout: Layout, reading: Reading) -> Part:
         fixed = {i for i, c in enumerate(layout.having("measurement")) if c in layout.fixed}
         reading.confirmed.update(names[sorted(fixed)])
         unlike.update(odd if beyond_doubt else _on_another_scale(values, odd))
+        # Without titles, iLearnPlus writes the class first, and one class after the other.
+        if names[0] == "column 1" and _in_runs(values[:, 0]):
+            unlike.add(0)
         unlike = (unlike | _unlike_the_rest(values, names, edges)) - fixed
         if strangers := sorted(set(odd) - unlike - fixed):
             reading.note(
@@ -82,6 +85,12 @@ def _holds_classes(column: Array) -> bool:
     levels = np.unique(column[~np.isnan(column)])
     few = 2 <= len(levels) <= min(10, len(column) / 2)
     return bool(few and not (levels % 1).any() and np.abs(levels).max() <= 10)
+
+
+def _in_runs(column: Array) -> bool:
+    _, sizes = np.unique(column, return_counts=True)
+    is_sorted = np.count_nonzero(np.diff(column)) == len(sizes) - 1
+    return bool(_holds_classes(column) and is_sorted and sizes.min() >= 5)
 
 
 def _on_another_scale(values: Array, places: list[int]) -> list[int]:

@@ -33,7 +33,7 @@ _ALIGNMENT = re.compile(
 )
 
 
-def _counts_rows(cells: list[str]) -> bool:
+def counts_rows(cells: list[str]) -> bool:
     return cells[:1] in (["0"], ["1"]) and all(
         cell == str(place) for place, cell in enumerate(cells, int(cells[0]))
     )
@@ -43,6 +43,7 @@ def feature_id_column(grid: Grid, described: list[int], leading: int) -> int | N
     """The first column that names features, passing over coordinates and row numbers."""
     header = grid.header
     named = [c for c in described if meaning(header[c]) in ("feature_id", "symbol", "id")]
+    named += [c for c in described[:1] if header[c].lower() == "peptide"]
     first = [c for c in described[:2] if c == described.index(c) and not meaning(header[c])]
     if any(meaning(title) == "chromosome" for title in header[:1]):
         first = []
@@ -52,7 +53,7 @@ def feature_id_column(grid: Grid, described: list[int], leading: int) -> int | N
         has_places = any(meaning(header[c]) in COORDINATES for c in described)
         unique = [c for c in free if len(set(grid.column(c))) > 0.9 * len(grid.head)]
         columns = unique or ([] if has_places else [c for c in described if c == 0])
-    plain = [c for c in columns if not _counts_rows(grid.column(c)[leading:])]
+    plain = [c for c in columns if not counts_rows(grid.column(c)[leading:])]
     return next(iter(plain or columns), None)
 
 
@@ -62,7 +63,7 @@ def sample_id_column(grid: Grid, described: list[int], body: Body) -> int | None
     for column in titled(header, "sample_id", "id"):
         cells = body.text(column) if column in kept else []
         is_class = 2 * len(set(cells)) < len(cells) and meaning(header[column]) == "id"
-        if cells and not is_class and not (meaning(header[column]) == "id" and _counts_rows(cells)):
+        if cells and not is_class and not (meaning(header[column]) == "id" and counts_rows(cells)):
             return column
     likely = [
         *[c for c in described[:1] if not header[c] or (c == 0 and not meaning(header[c]))],
@@ -72,12 +73,12 @@ def sample_id_column(grid: Grid, described: list[int], body: Body) -> int | None
     unique: list[tuple[bool, int, int]] = []
     for column in (c for c in likely if c in kept):
         cells = body.text(column)
-        if not header[column] and not _counts_rows(cells):
+        if not header[column] and not counts_rows(cells):
             return column
         # A first column that nearly names the samples is their id with a slip in it.
         nearly = column == 0 and not meaning(header[0]) and len(set(cells)) > 0.8 * len(cells)
         if nearly or ("" not in cells and len(set(cells)) == len(cells)):
-            unique.append((_counts_rows(cells), len(unique), column))
+            unique.append((counts_rows(cells), len(unique), column))
     return min(unique)[2] if unique else None
 
 
@@ -87,9 +88,20 @@ def without_path(name: str) -> str:
     return short if short and _ALIGNMENT.search(name) else name
 
 
+def with_the_nameless(names: list[str], place: Place, reading: Reading) -> list[str]:
+    """One sample may lack a name. More are a sign that the table is not what it seems."""
+    if names.count("") != 1 or len(names) < 3:
+        return names
+    reading.note(f"{place(names.index(''))}: this sample has no name, and is called “unnamed”.")
+    return [name or "unnamed" for name in names]
+
+
 def sample_ids(names: list[str], place: Place) -> list[str]:
     if "" in names:
-        raise UserError(f"{place(names.index(''))}: this sample has no name. Give it one.")
+        raise UserError(
+            f"{place(names.index(''))}: this sample has no name. "
+            "Check that each name stands with its own values, and add those that are missing."
+        )
     if len(set(names)) < len(names):
         name = next(name for name, uses in Counter(names).items() if uses > 1)
         second = names.index(name, names.index(name) + 1)

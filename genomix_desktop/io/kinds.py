@@ -10,9 +10,9 @@ from ..api import KIND_NAMES, SEQUENCES, Array, Kind, Question, UserError, listi
 from .counts_or_not import Behaviour, counts_or_not
 from .orientation import share_of
 from .reading import Part, Reading
+from .vocabulary import CPG
 
 _SNP = re.compile(r"rs\d+|(?i:snp)|.*[:_][ACGT]+[:_/][ACGT]+$")
-_CPG = re.compile(r"cg\d{6}|ch\.")
 _ENSEMBL = re.compile(r"ENS[A-Z]*[GT]\d{6}")
 _PROBE = re.compile(r".*_at$|AFFX|ILMN_|A_\d+_P")
 _WORDS = re.compile(r"[A-Za-z][a-z]{2,}([ _.][A-Za-z]+)+$|[A-Za-z][a-z]{5,}$")
@@ -34,6 +34,8 @@ def with_kind(part: Part, reading: Reading) -> Part:
     empty = part.samples.index[np.isnan(highs) | ((lows == 0) & (highs == 0) & (high > 2))]
     if len(empty):
         reading.note(f"In {part.name}, every value of {listing(empty)} is zero or missing.")
+    if copies := _copies(part):
+        reading.note(f"In {part.name}, these samples hold the same values: {listing(copies)}.")
     if low < high and _marks_gaps(low, values, wanted):
         reading.note(f"In {part.name}, {low:g} was read as a missing value.")
         part = replace(part, values=np.where(values == low, np.nan, values))
@@ -54,6 +56,20 @@ def with_kind(part: Part, reading: Reading) -> Part:
     return replace(part, kind=kind)
 
 
+def _copies(part: Part) -> list[str]:
+    """With few features, samples can be equal by chance."""
+    some = np.nan_to_num(part.values[:, :: 1 + part.values.shape[1] // 200])
+    if some.shape[1] < 50:
+        return []
+    marks = pd.Series(some @ np.random.default_rng(0).random(some.shape[1]), part.samples.index)
+    found = []
+    for _, same in marks[marks.duplicated(keep=False) & (marks != 0)].groupby(marks):
+        first, second = part.values[part.samples.index.get_indexer(same.index[:2])]
+        if np.array_equal(first, second, equal_nan=True):
+            found.append(" and ".join(same.index[:2]))
+    return found
+
+
 def _marks_gaps(low: float, values: Array, wanted: Kind | None) -> bool:
     """Whether the lowest value is a code: PLINK's -9, or a -999 far from everything measured."""
     if low == -9 and wanted in (None, "genotypes"):
@@ -72,9 +88,9 @@ def _judged(part: Part, low: float, high: float, reading: Reading) -> tuple[Kind
     placed = "start" in part.features
     if high <= 2 and (share_of(names, _SNP) > 0.5 or (whole == 1 and high == 2)):
         return "genotypes", "they are 0, 1 or 2" if whole == 1 else "dosages of SNPs, from 0 to 2"
-    if high <= 1 and whole < 1 and (placed or share_of(names, _CPG) > 0.5):
+    if high <= 1 and whole < 1 and (placed or share_of(names, CPG) > 0.5):
         return "proportions", "sites with values from 0 to 1"
-    if share_of(names, _PROBE) > 0.5:
+    if part.probes or share_of(names, _PROBE) > 0.5:
         return "continuous", "the features are array probes"
     if whole == 1 and high > 2 and "end" in part.features and _are_sites(part.features):
         reading.note(
@@ -82,7 +98,7 @@ def _judged(part: Part, low: float, high: float, reading: Reading) -> tuple[Kind
             "little without the total reads: add that file, and the two become proportions."
         )
         return "continuous", "reads at single sites are not normalised as counts"
-    if high <= 100 and share_of(names, _CPG) > 0.5:
+    if high <= 100 and share_of(names, CPG) > 0.5:
         return "continuous", "methylation sites with values up to 100"
     if width < 100 and (share_of(names, _WORDS) > 0.5 or high <= 10):
         return "continuous", "more like scores or measurements than reads"

@@ -14,6 +14,7 @@ from . import genotypes, orientation
 from .cells import FRACTION, MISSING, TEXT, WHOLE, number
 from .descriptive import about_features, about_samples, names_classes, stray_runs, title_stem
 from .grid import Grid
+from .likeness import not_samples
 from .reading import ColumnUse, Options, Reading
 from .vocabulary import (
     COORDINATES,
@@ -22,10 +23,13 @@ from .vocabulary import (
     ID_WORD,
     IDS,
     OUTCOME_WORD,
+    STATISTIC_WORD,
     meaning,
+    mentioning,
+    titled,
 )
 
-Notation: TypeAlias = Literal["numbers", "pairs", "calls"]
+Notation: TypeAlias = Literal["numbers", "pairs", "calls", "dosages"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,10 @@ class Layout:
     """Columns of numbers that were judged not to be measurements; the user is told."""
     fixed: frozenset[int] = frozenset()
     """Columns whose role the user gave."""
+    family: int | None = None
+    """A column within whose values the ids need only be unique."""
+    reasons: dict[int, str] = field(default_factory=dict)
+    """Why a column's values are no sample's."""
 
     def having(self, *roles: ColumnUse) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role in roles]
@@ -111,6 +119,12 @@ def work_out(grid: Grid, options: Options, sample_ids: Collection[str] = ()) -> 
 
     apart = (of_samples if in_rows else of_features) - set(given)
     apart |= stray_runs(numeric, is_text & (texts > 0), 20 if in_rows else 5) - set(given)
+    reasons = {}
+    if not in_rows and notation == "numbers":
+        judged = [column for column in numeric if column not in apart]
+        reasons = not_samples(grid, leading, judged, options.decimal)
+        reasons = {column: why for column, why in reasons.items() if column not in given}
+        apart |= set(reasons)
     for column in apart:
         roles[column] = "description"
     # Columns of text are doubtful too if they hold numbers, or stand among measurements.
@@ -118,7 +132,9 @@ def work_out(grid: Grid, options: Options, sample_ids: Collection[str] = ()) -> 
     doubtful = [c for c in others if c and (texts[c] < known[c] or left[0] < c < left[-1])]
     doubtful = [c for c in doubtful if c not in given and not (in_rows and meaning(header[c]))]
     told = [c for c in sorted({*apart, *doubtful}) if not _is_evident(header[c], in_rows)]
-    return Layout(in_rows, roles, notation, leading, why, guessed, told, frozenset(given))
+    return Layout(
+        in_rows, roles, notation, leading, why, guessed, told, frozenset(given), reasons=reasons
+    )
 
 
 def _is_evident(title: str, in_rows: bool) -> bool:
@@ -193,6 +209,15 @@ def _some_values(grid: Grid, leading: int, columns: list[int]) -> Array:
 
 
 def need_measurements(grid: Grid, layout: Layout) -> None:
+    measured = layout.having("measurement")
+    tests = [c for c in mentioning(STATISTIC_WORD, grid.header) if c not in measured]
+    tests = sorted({*tests, *titled(grid.header, "statistic")} - set(measured))
+    unnamed = not any(c in layout.fixed or grid.header[c][-1:].isdigit() for c in measured)
+    if not layout.samples_in_rows and len(measured) <= 2 < len(tests) and unnamed:
+        raise UserError(
+            f"{grid.name} holds statistics ({listing(grid.header[c] for c in tests)}) but no "
+            "samples. Load the table of measurements from which they were computed."
+        )
     if not layout.having("measurement"):
         raise UserError(
             f"{grid.name} holds no measurements or sequences, only {listing(grid.header)}. "
@@ -213,6 +238,9 @@ def record_roles(grid: Grid, layout: Layout, reading: Reading) -> None:
     reading.decide(grid.name, "Measurements", span, setting="roles")
     if others := named(layout.having("description", "id")):
         reading.decide(grid.name, "Not measurements", listing(others, 40), setting="roles")
+    for why in dict.fromkeys(layout.reasons.values()):
+        columns = named([column for column, own in layout.reasons.items() if own == why])
+        reading.decide(grid.name, "No samples", listing(columns, 9), why, "roles")
     if layout.set_apart:
         reading.note(
             f"Taken as facts about the {'samples' if layout.samples_in_rows else 'features'} of "

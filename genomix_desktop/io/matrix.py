@@ -1,88 +1,28 @@
 """A table of measurements, in either orientation, as samples × features."""
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 import numpy as np
-import pandas as pd
 
 from ..api import Array, UserError, count, listing
 from . import coordinates, genotypes, ids
 from .annotation import feature_column, not_a_position, standard_names
 from .body import Body, ParseError, Parser, described, frame, read_body
 from .cells import MISSING, BadCell, Numbers
-from .descriptive import named_unlike
 from .grid import Grid
-from .hidden_labels import without_hidden_labels
-from .layout import Layout, need_measurements, record_roles, work_out
+from .layout import Layout, need_measurements, record_roles
 from .reading import Part, Reading
 from .vocabulary import kept_apart, meaning
 
-_PLINK = ["FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE"]
 _TOTAL = re.compile(r"(?i)(grand |column )?(totals?|sum|mean|average|median):?")
 _STATISTIC = re.compile(r"(?i)(sd|std|stdev|sem?|cv|variance|min|max|n|count):?")
 """Some of these also name genes, so they count only below a total."""
 
 
-def read_table(grid: Grid, reading: Reading, sample_ids: Collection[str] = ()) -> Part:
-    """With everything about its layout worked out."""
-    grid = _with_place_titles(grid)
-    layout = work_out(grid, reading.options, sample_ids)
-    need_measurements(grid, layout)
-    _refuse_long_form(grid, layout)
-    grid.record(reading)
-    way = "rows" if layout.samples_in_rows else "columns"
-    reading.decide(grid.name, "Orientation", f"samples in {way}", layout.why, "orientation")
-    if layout.guessed:
-        reading.note(
-            f"{grid.name} does not show clearly which way it lies. Its {way} were taken as "
-            "the samples; if they are not, change Orientation."
-        )
-    if not grid.title_line and reading.options.title_line is None:
-        reading.note(
-            f"{grid.name} seems to have no column titles, so line {grid.start} was read as data. "
-            "If it holds titles, set Title line."
-        )
-    part = read_matrix(grid, layout, reading)
-    if not (layout.samples_in_rows or layout.fixed) and (
-        odd := named_unlike(part.samples.index.tolist())
-    ):
-        reading.note(
-            f"Read as samples of {grid.name}, though named unlike the rest: {listing(odd)}. "
-            "Column roles can change that."
-        )
-    if layout.samples_in_rows and grid.header[:6] == _PLINK:
-        return _as_plink(part)
-    return without_hidden_labels(part, layout, reading)
-
-
-def _with_place_titles(grid: Grid) -> Grid:
-    """bedtools writes chromosome, start and end without any titles."""
-    spans = len(grid.header) > 3 and all(
-        row[1].isdecimal() and row[2].isdecimal() and int(row[1]) <= int(row[2])
-        for row in grid.head
-    )
-    if grid.title_line or not spans or len(set(grid.column(0))) > len(grid.head) * 0.9:
-        return grid
-    return replace(grid, header=["chromosome", "start", "end", *grid.header[3:]])
-
-
-def _refuse_long_form(grid: Grid, layout: Layout) -> None:
-    names = {meaning(grid.header[c]): c for c in layout.having("description")}
-    sample, feature = names.get("sample_id"), names.get("feature_id", names.get("symbol"))
-    if sample is None or feature is None or layout.fixed or len(layout.having("measurement")) > 5:
-        return
-    if min(len(set(grid.column(c))) for c in (sample, feature)) < len(grid.head) / 1.5:
-        raise UserError(
-            f"{grid.name} has a row for each pair of “{grid.header[sample]}” and "
-            f"“{grid.header[feature]}”. Pivot it, so that each sample has a column or a row."
-        )
-
-
 def read_matrix(grid: Grid, layout: Layout, reading: Reading) -> Part:
-    body, layout = _read_cells(grid, layout, reading)
+    body, layout = read_cells(grid, layout, reading)
     measured, kept = layout.having("measurement"), layout.having("description", "id")
     if not len(body.numbers):
         raise UserError(f"{grid.name} has no rows of measurements. Choose another file.")
@@ -106,7 +46,10 @@ def read_matrix(grid: Grid, layout: Layout, reading: Reading) -> Part:
     if layout.samples_in_rows:
         id = ids.sample_id_column(grid, kept, body) if given is None else given
         names = _row_names(grid, body, id, reading)
+        if layout.family is not None and len(set(names)) < len(names):
+            names = list(map("_".join, zip(body.text(layout.family), names, strict=True)))
         keep = _data_rows(names, grid, reading)
+        names = ids.with_the_nameless(names, in_row, reading)
         samples = frame(text_columns(grid, body, kept, id), ids.sample_ids(names, in_row))
         index = ids.feature_ids(header, in_title, grid.name, reading)
         features = frame(_leading_columns(body, measured) | coordinates.from_ids(header), index)
@@ -122,6 +65,7 @@ def read_matrix(grid: Grid, layout: Layout, reading: Reading) -> Part:
             columns.setdefault("symbol", described(names))
         features = frame(columns, ids.feature_ids(names, in_row, grid.name, reading))
         features = features if keep is None else features[keep]
+        header = ids.with_the_nameless(header, in_title, reading)
         samples = frame(_leading_columns(body, measured), ids.sample_ids(header, in_title))
     values = body.store.finish(not layout.samples_in_rows, keep)
     if not values.size:
@@ -132,13 +76,17 @@ def read_matrix(grid: Grid, layout: Layout, reading: Reading) -> Part:
     return part if layout.notation == "numbers" else replace(part, kind="genotypes")
 
 
-def _read_cells(grid: Grid, layout: Layout, reading: Reading) -> tuple[Body, Layout]:
+def read_cells(grid: Grid, layout: Layout, reading: Reading) -> tuple[Body, Layout]:
     measured = layout.having("measurement")
     numbers = Numbers(grid.name, grid.rows.separator, reading.options.decimal)
     if layout.notation == "numbers":
         rows = grid.head[layout.leading :]
         numbers.settle([row[column] for row in rows] for column in measured[:2000])
-    parsers: dict[str, Parser] = {"pairs": genotypes.AllelePairs(), "calls": genotypes.Calls()}
+    parsers: dict[str, Parser] = {
+        "pairs": genotypes.AllelePairs(),
+        "calls": genotypes.Calls(),
+        "dosages": genotypes.Dosages(),
+    }
     kept = [c for c, role in enumerate(layout.roles) if role != "measurement"]
     try:
         parser = parsers.get(layout.notation, numbers)
@@ -152,7 +100,7 @@ def _read_cells(grid: Grid, layout: Layout, reading: Reading) -> tuple[Body, Lay
         roles[error.column] = "description"
         layout = replace(layout, roles=roles, set_apart=[*layout.set_apart, error.column])
         need_measurements(grid, layout)
-        return _read_cells(grid, layout, reading)
+        return read_cells(grid, layout, reading)
     if layout.notation == "numbers":
         mark = "comma" if numbers.decimal == "," else "point"
         reading.decide(grid.name, "Decimal mark", mark, setting="decimal")
@@ -200,7 +148,8 @@ def text_columns(grid: Grid, body: Body, kept: list[int], id: int | None) -> dic
 def _feature_columns(grid: Grid, body: Body, kept: list[int]) -> dict[str, Array]:
     try:
         named = standard_names(grid.header, kept)
-        columns = {name: feature_column(name, body.text(c)) for name, c in named.items()}
+        cells = coordinates.on_one_chromosome({name: body.text(c) for name, c in named.items()})
+        columns = {name: feature_column(name, each) for name, each in cells.items()}
     except BadCell as bad:
         raise not_a_position(grid, body.numbers[bad.place], bad.cell) from None
     if "start" in columns:
@@ -212,14 +161,3 @@ def _leading_columns(body: Body, measured: list[int]) -> dict[str, Array]:
     names = kept_apart([row[0] or "untitled" for row in body.leading])
     cells = ([row[column] for column in measured] for row in body.leading)
     return dict(zip(names, map(described, cells), strict=True))
-
-
-def _as_plink(part: Part) -> Part:
-    """In a `.raw` file -9 and 0 mean unknown, and a title ends in the allele that is counted."""
-    samples = part.samples.copy()
-    for name in {"PAT", "MAT", "SEX", "PHENOTYPE"} & set(samples.columns):
-        is_binary = set(samples[name].dropna()) <= {"0", "1", "-9"} and name == "PHENOTYPE"
-        samples[name] = samples[name].mask(samples[name].isin(["-9"] if is_binary else ["-9", "0"]))
-    alleles = pd.Series(part.features.index).str.extract(r"_([ACGTDI]+)(?:\(/([ACGTDI]+)\))?$")
-    features = part.features.assign(counted_allele=alleles[0].array, other_allele=alleles[1].array)
-    return replace(part, samples=samples, features=features, kind="genotypes")

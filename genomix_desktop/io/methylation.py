@@ -7,22 +7,15 @@ import numpy as np
 import pandas as pd
 
 from ..api import Array, UserError, count
+from . import coordinates
 from .grid import find_grid
 from .layout import Layout
 from .matrix import read_matrix
+from .orientation import share_of
 from .reading import ColumnUse, Part, Reading
 from .rows import text_rows
 from .source import Source
-
-_WORDS = {
-    "unmethylated": "un_?meth(ylated)?|un|u|numts",
-    "methylated": "meth(ylated)?|me|m|numcs",
-    "total": "total|tot|cov|coverage|depth|n",
-}
-_IN_TITLE = {
-    what: re.compile(rf"(?i)(^|[ _.-])({words})([ _.-]?(reads|counts?))?($|[ _.-]|(?=\d))")
-    for what, words in _WORDS.items()
-}
+from .vocabulary import CPG, METHYLATION_WORDS
 
 
 def _proportions(methylated: Array, total: Array, reading: Reading) -> Array:
@@ -45,10 +38,16 @@ def read_bismark(source: Source, sample: str, reading: Reading) -> Part:
     grid = replace(grid, header=["chromosome", "start", *grid.header[2:]])
     layout = Layout(False, roles, fixed=frozenset(range(len(roles))))
     part = read_matrix(grid, layout, replace(reading, decisions=[], header=[]))
+    features = part.features
+    if not is_report and all(int(row[2]) == int(row[1]) + 1 for row in grid.head):
+        reading.decide(source.name, "Positions", "counted from 0", "each end is its start plus 1")
+        start = features["start"].to_numpy() + 1
+        names = coordinates.as_ids(features["chromosome"].to_numpy(), start, start)
+        features = features.assign(start=start, end=start).set_axis(pd.Index(names, dtype=str))
     _record(source.name, "methylated reads of all reads", reading)
     values = _proportions(part.values[:1], part.values.sum(axis=0, keepdims=True), reading)
     samples = pd.DataFrame(index=pd.Index([sample], dtype=str))
-    return Part(source.name, values, samples, part.features, "proportions")
+    return Part(source.name, values, samples, features, "proportions")
 
 
 def _are_reads(part: Part) -> bool:
@@ -96,18 +95,24 @@ def _check_within(methylated: Part, total: Array, where: str) -> None:
 
 def from_paired_columns(part: Part, reading: Reading) -> Part:
     """Proportions, if each sample has a column such as `A_meth` and one such as `A_total`."""
-    if "start" not in part.features or part.kind or reading.options.kind == "counts":
+    if part.kind or reading.options.kind == "counts":
         return part
-    found: dict[str, dict[str, int]] = {what: {} for what in _WORDS}
+    found: dict[str, dict[str, int]] = {what: {} for what in METHYLATION_WORDS}
     for row, title in enumerate(part.samples.index):
-        what = next((what for what, word in _IN_TITLE.items() if word.search(title)), None)
+        what = next((what for what, word in METHYLATION_WORDS.items() if word.search(title)), None)
         if what is None:
             return part
-        found[what][_IN_TITLE[what].sub("_", title, count=1).strip("_")] = row
+        found[what][METHYLATION_WORDS[what].sub("_", title, count=1).strip("_")] = row
     rows, other = found["methylated"], "total" if found["total"] else "unmethylated"
-    spelled_out = re.search(r"(?i)meth|cov|numcs|-me$|-un$", "\n".join(part.samples.index))
-    if not (rows and spelled_out and set(rows) == set(found[other]) and _are_reads(part)):
+    titles = "\n".join(part.samples.index)
+    are_reads = "start" in part.features and re.search(r"(?i)meth|cov|numcs|-me$|-un$", titles)
+    are_signals = other == "unmethylated" and share_of(part.features.index.tolist(), CPG) > 0.5
+    if not (rows and set(rows) == set(found[other])):
         return part
+    if not (are_signals or (are_reads and _are_reads(part))):
+        return part
+    # Taking off an array's background can leave a signal below zero.
+    part = replace(part, values=np.maximum(part.values, 0)) if are_signals else part
     samples = pd.DataFrame(index=pd.Index([name or "sample" for name in rows], dtype=str))
     methylated = replace(part, values=part.values[list(rows.values())], samples=samples)
     total = part.values[[found[other][name] for name in rows]]

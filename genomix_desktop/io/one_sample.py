@@ -1,4 +1,4 @@
-"""Files that hold one sample each: HTSeq, STAR, Salmon, kallisto and RSEM."""
+"""Files that hold one sample each, as HTSeq, STAR, Salmon, StringTie and others write them."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..api import listing
+from ..api import Kind, listing
 from .cells import TEXT
 from .grid import Grid
 from .layout import Layout
@@ -17,17 +17,20 @@ from .source import stem
 
 STRANDS = ("unstranded", "forward", "reverse")
 _STAR_TITLES = ["unstranded", "stranded_first", "stranded_second"]
-_ESTIMATES = ("numreads", "est_counts", "expected_count")
+_ESTIMATES = ("numreads", "est_counts", "expected_count", "read_count")
+_NORMALISED = {"tpm": {"gene id", "coverage"}, "fpkm": {"tracking_id", "fpkm_status"}}
+"""What StringTie and Cufflinks measure, with titles by which their files are known."""
 _TOOL_WORDS = re.compile(
     r"([._-]?ReadsPerGene|[._-](all|raw|gene|genes|htseq|star|counts?|out|quant|results|abundance"
-    r"|bismark|bt2|pe|deduplicated|cov|CpG|report|rna_seq|augmented|featurecounts))+$",
+    r"|bismark|bt2|pe|deduplicated|cov|CpG|report|rna_seq|augmented|featurecounts|mirbase21|mirnas"
+    r"|quantification|abund))+$",
     re.IGNORECASE,
 )
 
 
 def sample_names(files: list[str]) -> list[str]:
     """From the files' names, without what the tool added; or from their folders."""
-    folders = [os.path.dirname(file) for file in files]
+    folders = [file.partition("/")[0] for file in files if "/" in file] or [""]
     stems = list(map(stem, files))
     short = [_TOOL_WORDS.sub("", name) for name in stems]
     choices = ([folders] if len(set(map(os.path.basename, files))) == 1 else []) + [short, stems]
@@ -43,6 +46,8 @@ def count_columns(grid: Grid) -> list[int]:
         return [1, 2, 3]
     if estimates := [header.index(title) for title in _ESTIMATES if title in header]:
         return estimates[:1]
+    if measures := [name for name, others in _NORMALISED.items() if {name, *others} <= {*header}]:
+        return [header.index(measures[0])]
     is_text = (grid.sorts == TEXT).mean(axis=0) > 0.5
     untitled = not grid.title_line and 2 <= len(header) <= 3
     return [len(header) - 1] if untitled and is_text[1:-1].all() and not is_text[-1] else []
@@ -74,10 +79,15 @@ def read_counts(grids: list[Grid], reading: Reading) -> list[Part]:
             part.values[[strand if len(part.values) == 3 else 0]],
             pd.DataFrame(index=pd.Index([name], dtype=str)),
             part.features,
-            "counts" if grid.title_line else None,
+            _kind(grid),
         )
         for name, part, grid in zip(names, parts, grids, strict=True)
     ]
+
+
+def _kind(grid: Grid) -> Kind | None:
+    title = grid.header[count_columns(grid)[0]].lower()
+    return None if not grid.title_line else "continuous" if title in _NORMALISED else "counts"
 
 
 def _strand(parts: list[Part], reading: Reading) -> int:

@@ -12,7 +12,7 @@ from .vocabulary import COORDINATES, meaning
 FEATURE_NAME = re.compile(
     r"(ENS[A-Z]*[GTP]\d{6}|rs\d+|cg\d{6}|ILMN_|A_\d+_P|AFFX|[NX][MRP]_\d|FBgn|WBGene|AT\dG\d"
     r"|Y[A-P][LR]\d{3}|LOC\d|chr\w+[:_.]\d|(\d\d?|[XY]):\d{3}|.*_at$"
-    r"|.*(firstorder|glcm|glrlm|_shape)_"
+    r"|[OPQ]\d[A-Z\d]{3}\d(?!\w)|.*(firstorder|glcm|glrlm|_shape)_"
     r"|(?i:(hsa|mmu).(mir|let)|(gene|g|feat|feature|probe|snp|peak|otu|asv|protein)[ _.-]?\d))"
 )
 _SAMPLE_NAME = re.compile(
@@ -90,6 +90,8 @@ def weigh(
         "the other columns": 3 * bool(about_features) - 3 * bool(about_samples),
         "the table's shape": float(np.clip(math.log10(height / len(column_names)), -1.5, 1.5)),
         "the values": _spread(values),
+        "its one column of numbers": -5
+        * (len(column_names) == 1 and meaning(corner) == "sample_id"),
         "the lack of ids": 0 if row_names else -1.5,
     }
     lead = sum(signs.values())

@@ -70,6 +70,16 @@ def annotate(part: Part, genes: pd.DataFrame, name: str, reading: Reading) -> Pa
     if part.kind in SEQUENCES:
         reading.note(f"{name} was not used: an annotation places the features of a table.")
         return part
+    if part.probes and features.index.str.isdecimal().all():
+        # A spot's number is no Entrez id, so only a table of these very probes may be joined.
+        if "probe" not in genes:
+            reading.note(
+                f"{name} was not used: the ids in {part.name} number an array's probes, and are no "
+                "gene ids. Add the platform's table from GEO instead."
+            )
+            return part
+        genes = genes[[c for c in genes.columns if meaning(c) not in ("feature_id", "id")]]
+    genes = genes.drop(columns="probe", errors="ignore")
     own = "start" in features
     some = features.iloc[:: 1 + len(features) // 2000]
     if own and (_find(some, genes) < 0).all():

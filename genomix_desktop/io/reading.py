@@ -85,3 +85,5 @@ class Part:
     features: pd.DataFrame
     kind: Kind | None = None
     """Set where the file's format says what the values are."""
+    probes: bool = False
+    """The features are an array's probes, even where their ids are plain numbers."""

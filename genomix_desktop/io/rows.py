@@ -77,16 +77,19 @@ def text_rows(source: Source, separator: str = "", skip: int = 0) -> RowReader:
 def _separator(source: Source, skip: int) -> str:
     lines = islice(source.lines(shown=False), skip, None)
     filled = (line for line in lines if line.strip(' \t;,"') and line[0] not in "#!")
-    sample, size = [], 0
+    sample, whole, size = [], [], 0
     for line in islice(filled, 24):
         # The detector is slow on long lines, and the first cells tell as much.
         cut = _FIRST_CELLS.match(line[:5000]) if len(line) > 200 else None
         sample.append(cut[0].rstrip("\t;, ") if cut else _LONG_WORD.sub(r"\1", line)[:2000])
+        whole.append(line[:5000])
         if (size := size + len(line)) > 20_000_000:
             break
     # Ids hold bars and descriptions hold spaces, so those separate only where nothing else does.
-    common = [mark for mark in "\t;,| " if 2 * sum(mark in line for line in sample) >= len(sample)]
+    common = [mark for mark in "\t;,| " if 2 * sum(mark in line for line in whole) >= len(whole)]
     marks = [mark for mark in common if mark in "\t;,"] or common
+    # A mark in every line, the titles' too, beats one that the titles lack.
+    marks = [mark for mark in marks if all(mark in line for line in whole)] or marks
     if len(marks) < 2 or not sample:
         return "".join(marks[:1]) or "\t"
     import clevercsv  # slow to import, and most tables hold only one of the marks

@@ -1,8 +1,7 @@
 """Sample sheets, joined to the data by id and never by position."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,17 +10,19 @@ import pandas as pd
 from ..api import UserError, count, listing
 from . import ids as id_rules
 from .body import described, frame, read_body, side_by_side
+from .cells import TEXT
+from .descriptive import names_classes
 from .formats import format_of
 from .geo import read_series
 from .grid import Grid, find_grid
-from .one_sample import sample_names
 from .plugins import read_with, reader_for
 from .reading import Part, Reading
 from .rows import RowReader, text_rows, worksheets
 from .source import Source
+from .spellings import TCGA_PATIENT, match
 from .vocabulary import ID_WORD, IDS, kept_apart, meaning
 
-TCGA_PATIENT = re.compile(r"^(TCGA[-.]\w\w[-.]\w{4})[-.]\d\d")
+_RUN = re.compile(r"(?i)(?<![a-z])(lane|run|flow.?cell|fastq|fq|file|r[12])(?![a-z])")
 _OTHER_KEYS = ("accession", "title", "symbol", "file")
 
 
@@ -58,6 +59,7 @@ class Sheet:
         columns = {name: described(cells) for name, cells in self.columns.items() if name != key}
         rows = frame(columns, self.columns[key])
         rows = rows[rows.index != ""]
+        rows = _without_runs(rows)
         differing = rows.index[~rows.reset_index(drop=True).assign(_=rows.index).duplicated()]
         if not differing.is_unique:
             id = differing[differing.duplicated()][0]
@@ -68,6 +70,32 @@ class Sheet:
                 "Keep one row for each sample."
             )
         return rows[~rows.index.duplicated()]
+
+
+def _without_runs(rows: pd.DataFrame) -> pd.DataFrame:
+    """A sheet with a row for each lane or run keeps what holds for the whole sample."""
+    if rows.index.is_unique:
+        return rows
+    varying = rows.columns[(rows.groupby(level=0).nunique(dropna=False) > 1).any()]
+    if not any(map(_RUN.search, varying)):
+        return rows
+    facts = [n for n in varying if names_classes(n) and meaning(n) != "design"]
+    return rows.drop(columns=varying.difference([n for n in facts if not _RUN.search(n)]))
+
+
+def sheets_beside(part: Part, grid: Grid | None, reading: Reading) -> list[list[Sheet]]:
+    """The worksheets that describe the samples of a workbook's data."""
+    found = []
+    for rows in grid.others if grid else ():
+        with suppress(UserError):
+            other = find_grid(rows)
+            texts = (other.sorts == TEXT).any(axis=0).sum()
+            if len(other.header) <= 10 * (texts - 1) and other.height <= 10 * len(part.samples):
+                sheet = sheet_of(other, reading)
+                fit = _best_fit(part.samples, [sheet])
+                if 2 * fit.size > len(part.samples) and len(sheet.table(fit.key)):
+                    found.append(sheet)
+    return [found] if found else []
 
 
 def read_sheets(source: Source, reading: Reading) -> list[Sheet]:
@@ -107,61 +135,12 @@ def sheet_of(grid: Grid, reading: Reading) -> Sheet:
     return Sheet(grid.name, columns, names[kept.index(id)], grid)
 
 
-def as_r_name(name: str) -> str:
-    """What R's `make.names` does to it."""
-    name = name if re.match(r"[^\W\d_]|\.(?!\d)", name) else f"X{name}"
-    return re.sub(r"[^\w.]", ".", name)
-
-
-def _as_file(name: str) -> str:
-    if re.search(r"\.(txt|tsv|tab|csv|counts?|cov|sf|results|gz)$", name):
-        return sample_names([re.split(r"[/\\]", name)[-1]])[0]
-    return id_rules.without_path(name)
-
-
-def _same(name: str) -> str:
-    return name
-
-
-_Spelling = Callable[[str], str]
-_SPELLINGS: tuple[tuple[_Spelling, _Spelling, str], ...] = (
-    (_same, as_r_name, "as R alters them"),
-    (as_r_name, _same, "as R alters them"),
-    (str.casefold, str.casefold, "but for letter case"),
-    (_as_file, _as_file, "as names of files"),
-)
-
-
-def match(ours: list[str], theirs: list[str]) -> tuple[dict[str, str], set[str]]:
-    """Our ids to theirs. Another spelling counts only where it is one-to-one."""
-    found, ways = {id: id for id in set(ours) & set(theirs) - {""}}, set()
-    ours, theirs = list(dict.fromkeys(ours)), list(dict.fromkeys(theirs))
-    for spell_ours, spell_theirs, way in _SPELLINGS:
-        if len(found) in (len(ours), len(theirs)):
-            break
-        mine, others = list(map(spell_ours, ours)), list(map(spell_theirs, theirs))
-        uses, taken = Counter(mine + others), set(found.values())
-        by_spelling = dict(zip(others, theirs, strict=True))
-        once = Counter(mine)
-        for id, spelled in zip(ours, mine, strict=True):
-            other = by_spelling.get(spelled)
-            if (
-                other
-                and id not in found
-                and other not in taken
-                and (once[spelled], uses[spelled]) == (1, 2)
-            ):
-                found[id] = other
-                ways.add(way)
-    return found, ways
-
-
 def _our_keys(samples: pd.DataFrame) -> dict[str, list[str]]:
     """What a sheet might call our samples: their ids, or else a patient, a title or a gene."""
     ids = samples.index.tolist()
     keys = {"": ids}
     for name in samples.columns:
-        if name in _OTHER_KEYS or meaning(name) in ("sample_id", "patient"):
+        if name in _OTHER_KEYS or meaning(name) in ("sample_id", "patient") or ID_WORD.search(name):
             keys[name] = samples[name].fillna("").tolist()
     if all(barcodes := [TCGA_PATIENT.match(id) for id in ids]):
         keys["TCGA sample"] = [found[0] for found in barcodes if found]

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from ..api import Dataset, Reader, UserError
 from .cells import TEXT
+from .file_names import telling_names
 from .formats import Format, format_of
 from .geo import read_series
 from .grid import Grid, find_grid, open_grid
@@ -23,7 +24,7 @@ from .vocabulary import ABOUT_SAMPLES, meaning
 Use: TypeAlias = Literal["sequences", "matrix", "samples", "annotation", "classes"]
 _USES: dict[Format, Use] = {
     **dict.fromkeys(("fasta", "genbank"), "sequences"),
-    **dict.fromkeys(("gff", "bed"), "annotation"),
+    **dict.fromkeys(("gff", "bed", "platform"), "annotation"),
     "cls": "classes",
 }
 
@@ -46,11 +47,7 @@ class File:
 def sources(paths: Sequence[Path | str], reading: Reading) -> list[Source]:
     """Each file once, known by its name, and by its folder too where names repeat."""
     unique = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
-    repeat = len({path.name for path in unique}) < len(unique)
-    names = [f"{path.parent.name}/{path.name}" if repeat else path.name for path in unique]
-    if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
-        raise UserError(f"Two of the files are called {twice}. Rename one.")
+    names = telling_names(unique)
     return [Source(path, reading.context, name) for path, name in zip(unique, names, strict=True)]
 
 

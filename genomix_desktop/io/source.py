@@ -169,7 +169,7 @@ class Source:
         if not encoding:
             raise UserError(
                 f"{self.name} is neither a workbook nor text in a known encoding. "
-                "Save it as UTF-8, or export the data as CSV, TSV or FASTA."
+                "Export the data as CSV, TSV or FASTA."
             )
         with self._opened() as (stored, unpacked), io.TextIOWrapper(unpacked, encoding) as file:
             total = os.fstat(stored.fileno()).st_size
@@ -177,7 +177,7 @@ class Source:
                 if "\0" in text:
                     raise UserError(
                         f"{self.name} holds NUL bytes, so it is damaged or is not plain text. "
-                        "Save it again as UTF-8, or export the data as CSV, TSV or FASTA."
+                        "Export the data again as CSV, TSV or FASTA."
                     )
                 rest = file.readline(limits.LINE_CHARACTERS + 1)
                 limits.check(self.name, "characters a line", limits.LINE_CHARACTERS, len(rest))

@@ -45,7 +45,7 @@ def stack(parts: list[Part], reading: Reading, sites: bool = False) -> Part:
         _check_alleles(first, part)
     reading.decide(name, "Files", "stacked as samples", "features are matched by id")
     kind = first.kind if all(part.kind == first.kind for part in parts) else None
-    return Part(name, values, samples, features, kind)
+    return Part(name, values, samples, features, kind, first.probes)
 
 
 def _all_samples(parts: list[Part]) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from .sheets import TCGA_PATIENT
+from .spellings import TCGA_PATIENT
 
 _GTEX_DONOR = re.compile(r"^((?:GTEX|K)[-.][0-9A-Z]{3,6})[-.]\d{4}")
 _LANE = re.compile(

@@ -17,18 +17,19 @@ _MEANINGS = {
     rf"|bin|metabolite|compound|lipid|ensembl|entrez|refseq|uniprot|tracking){_ID}?(version)?"
     r"|idref|targetid|locustag|compositeelementref|hybridizationref",
     "id": r"id|ids|name|names|identifier|accession|entry|index|idx|no|nr|rownames?|unnamed0\d?",
-    "chromosome": r"(hg\d+)?chr(om|omosome)?(name|scaffoldname|id)?|seqnames?|contig|scaffold",
+    "chromosome": r"(hg\d+|gene)?chr(om|omosome)?(name|scaffoldname|id)?|seqnames?|contig|scaffold",
     "start": r"(gene|chrom|chr|tx|window|bin|region|peak)?(start|begin)(bp|pos|position)?",
     "end": r"(gene|chrom|chr|tx|window|bin|region|peak)?(end|stop)(bp|pos|position)?",
     "position": r"pos|position|bp|mapinfo|(physical|bp|chr)pos(ition)?|positionbp|coordinate|base",
-    "strand": r"strand",
+    "strand": r"(gene)?strand",
     "biotype": r"(gene|transcript)?biotype|genetype|typeofgene",
     "about_variant": r"ref|alt|alleles?|counted|cm|qual|score|cf|maf|af|assembly",
     "about_feature": r"(gene|transcript|effective|eff|exon|exonic)?(length|len)(bp|kb)?|width"
     r"|description|genedescription|annotation|gc|gccontent|percentgc|cpgcount|ncpgs?|gid|gweight"
     r"|mz|rt|retentiontime|mass|molweight.*|taxid",
     "statistic": r"(row|grand)?(total|sum|mean|average|avg|median|sd|stdev|variance)|basemean"
-    r"|log2?(fc|foldchange|cpm)|foldchange|lfcse|stat|aveexpr|(adj)?p(val|value|adj)|fdr|qvalue",
+    r"|log2?(fc|foldchange|cpm)|foldchange|lfcse|stat|aveexpr|(adj)?p(val|value|adj)|fdr|qval(ue)?"
+    r"|intercept|pct[12]",
     "sequence": r"(dna|rna|protein|peptide|aa|nt|nucleotide|aminoacid)?(sequences?|seq)|peptides?",
     "label": r"(class|true)?labels?|class|classes|classe|klasse|target|outcome|category",
     "grouping": r"(sample)?(group|groupe|gruppe|grupo|condition|type)|diagnosis|dx|disease(state)?"
@@ -74,6 +75,19 @@ NORMALISED_WORD = _any_word("[fr]pkm|tpm|cpm|norm|normali[sz]ed")
 STATISTIC_WORD = _any_word(
     "detection|p.?val(ue)?|padj|log2?.?(fc|fold.?change)|stderr|stdev|nbeads"
 )
+PREFERRED_MEASURES = [_any_word(words) for words in ("betas?", "counts?|reads", "avg.signal")]
+"""Which of a sample's several measures holds its values, the best first."""
+METHYLATION_WORDS = {
+    what: re.compile(
+        rf"(?i)(^|[ _.-])({words})([ _.-]?(reads|counts?|signal|intensity))?($|[ _.-]|(?=\d))"
+    )
+    for what, words in {
+        "unmethylated": "un_?meth(ylated)?|un|u|numts|signal.?a",
+        "methylated": "meth(ylated)?|me|m|numcs|signal.?b",
+        "total": "total|tot|cov|coverage|depth|n",
+    }.items()
+}
+CPG = re.compile(r"cg\d{6}|ch\.")
 ID_WORD = re.compile(r"(?m)(?i:[ _.-](id|identifier))$|[a-z]I[Dd]$|^(?i:id[ _.-][a-z])")
 DIAGNOSTICS = re.compile(r"(?<![a-z0-9])diagnostics_", re.IGNORECASE)
 

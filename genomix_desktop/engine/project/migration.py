@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from ...api import UserError, digest
-from ..inputs import checksum, files_of, telling_names
+from ...io.file_names import telling_names
+from ..inputs import checksum, files_of
 from ..jobs import Finished
 from ..pipeline import Pipeline
 from ..plan import source_request

@@ -1,0 +1,37 @@
+"""Which files a folder stands for, and how much of a path tells one file from the others."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+_ONE_SAMPLE = re.compile(
+    r"(quant\.sf|abundance\.tsv|genes\.results|ReadsPerGene\.out\.tab|genes\.fpkm_tracking"
+    r"|gene[._]abund\w*\.\w+|star_gene_counts\.tsv|htseq\.counts|mirnas\.quantification\.txt)"
+    r"(\.gz)?$"
+)
+"""What tools leave in a folder for each sample, among their logs."""
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for the files in it, and for each sample's counts in the folders below."""
+    found = []
+    for path in paths:
+        if not path.is_dir():
+            found.append(path)
+            continue
+        below = (file for depth in ("*/*", "*/*/*") for file in path.glob(depth))
+        own = (file for file in path.glob("[!.]*") if not file.is_dir())
+        found += sorted(own) + sorted(file for file in below if _ONE_SAMPLE.search(file.name))
+    return found
+
+
+def telling_names(paths: Sequence[str | Path]) -> list[str]:
+    """As much of each path as can become a label or a sample id: the file's name, and where files
+    share a name, the nearest folders that tell them apart."""
+    parts = [Path(path).parts for path in paths]
+    deepest = max(map(len, parts), default=1)
+    for depth in range(1, deepest + 1):
+        names = ["/".join(each[-depth:]) for each in parts]
+        if len(set(names)) == len(set(parts)):
+            break
+    return names

@@ -1,0 +1,87 @@
+"""A table with a row for each pair of a sample and a feature."""
+
+import numpy as np
+import pandas as pd
+
+from ..api import UserError, count, listing
+from . import ids, limits
+from .body import frame
+from .grid import Grid
+from .layout import Layout
+from .matrix import read_cells, text_columns
+from .reading import Part, Reading
+from .vocabulary import COUNT_WORD, meaning, titled
+
+
+def pair_columns(grid: Grid, layout: Layout, reading: Reading) -> tuple[int, int] | None:
+    """The columns that name the sample and the feature, if either repeats down the table."""
+    named = set(layout.having("description", "id"))
+    samples = [c for c in titled(grid.header, "sample_id", "patient") if c in named]
+    features = [c for c in titled(grid.header, "feature_id", "symbol") if c in named]
+    if not (samples and features) or reading.options.samples_in_rows is not None:
+        return None
+    pairs = set(zip(grid.column(samples[0]), grid.column(features[0]), strict=True))
+    fewest = min(len(set(grid.column(c))) for c in (samples[0], features[0]))
+    is_long = len(pairs) > len({sample for sample, _ in pairs}) and 1.5 * fewest < len(grid.head)
+    return (samples[0], features[0]) if is_long and len(layout.having("measurement")) <= 5 else None
+
+
+def read_long(grid: Grid, layout: Layout, pair: tuple[int, int], reading: Reading) -> Part:
+    body, layout = read_cells(grid, layout, reading)
+    (rows, samples), (columns, features) = (
+        pd.factorize(np.array(body.text(column), dtype=object)) for column in pair
+    )
+    limits.check_cells(grid.name, len(samples), len(features))
+    again = pd.Series(rows * len(features) + columns).duplicated().to_numpy()
+    if again.any():
+        at = again.argmax()
+        raise UserError(
+            f"{grid.rows.place(body.numbers[at])}: {features[columns[at]]} is measured in "
+            f"{samples[rows[at]]} for the second time. Give each repeat a sample id of its own."
+        )
+    measured = [grid.header[column] for column in layout.having("measurement")]
+    table = pd.DataFrame(body.store.finish(False), columns=measured)
+    kept = [column for column in layout.having("description", "id") if column not in pair]
+    table = table.join(frame(text_columns(grid, body, kept, None), table.index), rsuffix=" (2)")
+    of_samples, of_features = (
+        _constant_within(table, codes, names)
+        for codes, names in ((rows, samples), (columns, features))
+    )
+    varying = [name for name in measured if name not in of_samples and name not in of_features]
+    chosen = [name for name in varying if COUNT_WORD.search(name)] or varying or measured
+    if len(chosen) > 1:
+        raise UserError(
+            f"{grid.name} has a row for each sample and feature, with {listing(chosen)}. Under "
+            "Column roles, give all but one of these the role “description”."
+        )
+    values = np.full((len(samples), len(features)), np.nan)
+    values[rows, columns] = table[chosen[0]]
+    grid.record(reading)
+    reading.header.extend([] if reading.header else grid.header)
+    titles = " and ".join(f"“{grid.header[column]}”" for column in pair)
+    reading.decide(grid.name, "Orientation", f"a row for each pair of {titles}", "", "orientation")
+    reading.decide(grid.name, "Measurements", chosen[0], setting="roles")
+    if lacking := values.size - len(rows):
+        reading.note(f"{grid.name} lacks {count(lacking, 'pair')} of {titles}, read as missing.")
+
+    def place(codes: np.ndarray) -> ids.Place:
+        return lambda at: grid.rows.place(body.numbers[(codes == at).argmax()])
+
+    about = [name for name in of_features if name not in of_samples and name not in chosen]
+    of_features = of_features[about].rename(
+        columns=lambda n: n if meaning(n) != "symbol" else "symbol"
+    )
+    return Part(
+        grid.name,
+        values,
+        of_samples.set_axis(pd.Index(ids.sample_ids(list(samples), place(rows)), dtype=str)),
+        of_features.set_axis(ids.feature_ids(list(features), place(columns), grid.name, reading)),
+    )
+
+
+def _constant_within(table: pd.DataFrame, codes: np.ndarray, names: np.ndarray) -> pd.DataFrame:
+    """As text, the columns that have one value for each of the names."""
+    groups = table.groupby(codes)
+    firsts = groups.first().loc[:, (groups.nunique() <= 1).all()]
+    numbers = firsts.select_dtypes(float).map("{:.12g}".format, na_action="ignore")
+    return firsts.assign(**{str(name): each for name, each in numbers.items()}).astype("str")
