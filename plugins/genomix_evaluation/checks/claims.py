@@ -18,6 +18,13 @@ def clusters_of(result: Result, table: Dataset) -> Array:
     return np.asarray(clusters.reindex(table.ids, fill_value=-1))
 
 
+def compared_rows(step: Step, table: Dataset) -> Array:
+    """Whether each sample has the outcome, and is of a class that Compare only leaves in."""
+    if step.spec.claim == "difference" and (only := dict(step.params).get("only")):
+        return np.isin(table.y, [table.classes.index(name) for name in only])
+    return table.outcome.known
+
+
 def predictions_of(step: Step, result: Result, table: Dataset) -> Array | None:
     """Held-out class codes, -1 where there is none. None if the test samples came from outside."""
     samples = result.tables.get("samples")

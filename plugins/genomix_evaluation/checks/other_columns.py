@@ -12,6 +12,7 @@ from genomix_desktop.learning import Training
 from genomix_desktop.stats import comparable, indicators, principal_components, spaced
 
 from ..association import CodedColumn
+from .claims import compared_rows
 
 MOST_COLUMNS, MOST_SAMPLES, MOST_FEATURES, COMPONENTS = 100, 500, 1000, 10
 LEVEL = 0.01
@@ -29,7 +30,8 @@ def other_columns(step: Step, result: Result, training: Training) -> Verdict | N
         table.made_columns, str(result.figures.get("design", "")).replace(" × ", " + ").split(" + ")
     )
     names = [str(name) for name in table.samples if name not in taken][:MOST_COLUMNS]
-    rows = training.labelled[spaced(len(training.labelled), MOST_SAMPLES)]
+    rows = np.flatnonzero(compared_rows(step, table))
+    rows = rows[spaced(len(rows), MOST_SAMPLES)]
     if not names or origin.kind not in NUMBERS or len(rows) < COMPONENTS:
         return None
     outcome = indicators(table.y[rows]) if table.label else table.outcome.y[rows, None]

@@ -20,7 +20,7 @@ from genomix_desktop.api import (
 from genomix_desktop.learning import Training, steps_before
 from genomix_desktop.stats import spaced
 
-from .claims import clusters_of, predictions_of, worst
+from .claims import clusters_of, compared_rows, predictions_of, worst
 
 LEVEL = 0.01
 FEWEST_READ, MOST_FEATURES = 20, 2000
@@ -45,10 +45,10 @@ class Measure:
 
 def technical(step: Step, result: Result, training: Training) -> Verdict | None:
     table, clustering = training.samples, step.spec.claim == "clustering"
-    codes = clusters_of(result, table) if clustering else _classes(table)
-    measures = list(_measures(training))
+    codes = clusters_of(result, table) if clustering else _classes(step, table)
     if len(np.unique(codes[codes >= 0])) < 2 or step.inputs.get("test"):
         return None
+    measures = list(_measures(training))
     linked = [measure for measure in measures if _differs(measure, codes)]
     predicted = predictions_of(step, result, table)
     if predicted is not None:
@@ -66,9 +66,9 @@ def technical(step: Step, result: Result, training: Training) -> Verdict | None:
     return worst(verdicts) or (passed if measures else None)
 
 
-def _classes(table: Dataset) -> Array:
-    """Of a number, its quartiles."""
-    return table.outcome.strata(np.arange(len(table)))
+def _classes(step: Step, table: Dataset) -> Array:
+    """Of a number, its quartiles; -1 for a sample that was not compared."""
+    return np.where(compared_rows(step, table), table.outcome.strata(np.arange(len(table))), -1)
 
 
 def _measures(training: Training) -> Iterator[Measure]:

@@ -1,0 +1,42 @@
+"""The checks speak of the samples and the terms that a result is really about."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from genomix_desktop.api import Dataset
+from tests.simulated_studies import changed, counts, differences, shared_by
+from tests.support import node, result_of
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def with_columns(data, roles=None, **columns):
+    return replace(data, samples=data.samples.assign(**columns), **(roles or {}))
+
+
+def planted(rng, y):
+    return Dataset.of(rng.normal(size=(len(y), 600)) + 3 * np.log2(changed(y)), y)
+
+
+def evaluated(data, **wires):
+    return result_of(node("evaluate", models=[node("ridge", data=data)], **wires))
+
+
+def test_a_shallow_class_that_is_not_compared_casts_no_doubt(rng):
+    y = np.arange(30) % 3
+    values = rng.binomial(counts(rng, changed(y == 1)), np.where(y == 2, 0.2, 1)[:, None])
+    assert differences(Dataset.of(values, y, "counts"), only=["0", "1"]).tone == "good"
+
+
+def test_other_columns_are_judged_among_the_compared_classes(rng):
+    y = np.arange(36) % 3
+    values = counts(rng, changed(y == 1) * shared_by(rng, y == 2, 0.5))
+    data = with_columns(Dataset.of(values, y, "counts"), run_order=np.arange(36.0) + 100 * (y == 2))
+    data = with_columns(data, x=np.where(y == 2, "south", "north"))
+    assert differences(data, only=["0", "1"]).tone == "good"
+    assert "cannot be told apart" in differences(data, only=["0", "2"]).finding
