@@ -36,10 +36,10 @@ class CodedColumn:
     """The values themselves, if it is a measurement."""
 
     @classmethod
-    def of(cls, column: pd.Series) -> "CodedColumn":
+    def of(cls, column: pd.Series, most_grades: int = MOST_GRADES) -> "CodedColumn":
         levels, numbers = cls.levels(column), numbers_of(column)
         known = (levels.codes >= 0).sum()
-        if len(levels.names) <= MOST_GRADES or np.isfinite(numbers).sum() < 0.9 * known:
+        if len(levels.names) <= most_grades or np.isfinite(numbers).sum() < 0.9 * known:
             return levels
         edges = np.unique(np.nanquantile(numbers, [0.25, 0.5, 0.75]))
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers))

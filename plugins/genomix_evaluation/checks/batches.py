@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
@@ -10,7 +11,7 @@ from genomix_desktop.api import Array, Remedy, Result, Step, Verdict, quoted
 from genomix_desktop.learning import Training, effect_of, is_prepared, last_shared, steps_before
 from genomix_desktop.stats import cramers_v, cross_table
 
-from ..association import CodedColumn, goes_with
+from ..association import MOST_GRADES, CodedColumn, goes_with
 from .claims import clusters_of, no_batch, predictions_of, worst
 
 SAME, RELATED = 0.7, 0.3
@@ -28,7 +29,7 @@ def confounding(step: Step, result: Result, training: Training) -> Verdict | Non
         return None
     clustering, verdicts = step.spec.claim == "clustering", []
     for name in named:
-        column = (CodedColumn.levels if name in batches else CodedColumn.of)(table.samples[name])
+        column = _coded(table.samples[name], name in batches)
         if clustering:
             verdicts.append(
                 _of_clusters(name, column, clusters_of(result, table), training, name in batches)
@@ -45,6 +46,13 @@ def confounding(step: Step, result: Result, training: Training) -> Verdict | Non
         verdicts.append(Verdict("corrected", text, title="Batches removed"))
     what = "the clusters" if clustering else f"“{table.label}”"
     return worst(verdicts) or Verdict("passed", f"No sign that {quoted(named)} goes with {what}.")
+
+
+def _coded(column: pd.Series, batch: bool) -> CodedColumn:
+    """Ten ages of ten samples are a measurement. As levels, they would coincide with anything."""
+    if batch:
+        return CodedColumn.levels(column)
+    return CodedColumn.of(column, min(MOST_GRADES, max(2, column.count() // 3)))
 
 
 def _removal(chain: Step, training: Training) -> Remedy | None:

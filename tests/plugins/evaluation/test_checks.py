@@ -27,6 +27,14 @@ def evaluated(data, **wires):
     return result_of(node("evaluate", models=[node("ridge", data=data)], **wires))
 
 
+def test_ages_in_a_small_study_are_numbers_and_no_levels(rng):
+    data = planted(rng, np.arange(10) % 2)
+    mixed = with_columns(data, {"covariates": ("age",)}, age=40.0 + np.arange(10))
+    assert evaluated(mixed).verdicts["confounding"].state == "passed"
+    apart = with_columns(mixed, age=40.0 + np.arange(10) + 30 * data.y)
+    assert evaluated(apart).verdicts["confounding"].state == "failed"
+
+
 def test_a_shallow_class_that_is_not_compared_casts_no_doubt(rng):
     y = np.arange(30) % 3
     values = rng.binomial(counts(rng, changed(y == 1)), np.where(y == 2, 0.2, 1)[:, None])
