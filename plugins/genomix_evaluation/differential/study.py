@@ -68,8 +68,8 @@ def study_of(data: Dataset, groups: Array, params: DifferentialParams) -> Study:
             "on the few samples that break the pattern. Check that they are entered correctly."
         )
         verdicts["confounding"] = Verdict("limited", text, title="Nearly confounded")
-    elif adjusted:
-        text = f"The test allows for {quoted(adjusted)}."
+    elif allowed := [name for name in dict.fromkeys(named) if name not in data.outcome.columns]:
+        text = f"The test allows for {quoted(allowed)}."
         verdicts["confounding"] = Verdict("corrected", text, title="Adjusted")
     terms = [*subjects, *adjusted, *hypothesis.terms]
     pooled = _pooled(data, cells, first)

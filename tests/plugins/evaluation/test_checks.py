@@ -48,3 +48,12 @@ def test_other_columns_are_judged_among_the_compared_classes(rng):
     data = with_columns(data, x=np.where(y == 2, "south", "north"))
     assert differences(data, only=["0", "1"]).tone == "good"
     assert "cannot be told apart" in differences(data, only=["0", "2"]).finding
+
+
+def test_a_covariate_that_is_in_the_interaction_is_allowed_for(rng):
+    y = np.arange(60) // 30
+    sex = y ^ (np.arange(60) % 30 < 7)
+    data = replace(planted(rng, y), values=planted(rng, y * sex).values)
+    data = with_columns(data, {"covariates": ("sex",)}, sex=np.where(sex, "m", "f"))
+    result = differences(data, interaction="sex")
+    assert result.tone == "good" and result.verdicts["confounding"].state == "corrected"
