@@ -28,7 +28,9 @@ def confounding(step: Step, result: Result, training: Training) -> Verdict | Non
     if not (named := [name for name in (*batches, *table.covariates) if name in table.samples]):
         return None
     clustering, verdicts = step.spec.claim == "clustering", []
-    for name in named:
+    # A score on separate test data cannot be judged by the training samples' batches.
+    judged = [] if step.inputs.get("test") else named
+    for name in judged:
         column = _coded(table.samples[name], name in batches)
         if clustering:
             verdicts.append(
@@ -45,7 +47,8 @@ def confounding(step: Step, result: Result, training: Training) -> Verdict | Non
         text = f"The effect of {quoted(batches)} was removed{where}."
         verdicts.append(Verdict("corrected", text, title="Batches removed"))
     what = "the clusters" if clustering else f"“{table.label}”"
-    return worst(verdicts) or Verdict("passed", f"No sign that {quoted(named)} goes with {what}.")
+    passed = Verdict("passed", f"No sign that {quoted(judged)} goes with {what}.")
+    return worst(verdicts) or (passed if judged else None)
 
 
 def _coded(column: pd.Series, batch: bool) -> CodedColumn:
@@ -94,7 +97,7 @@ def _of_classes(
     name: str, column: CodedColumn, step: Step, result: Result, training: Training
 ) -> Verdict | None:
     table, predicted = training.samples, predictions_of(step, result, training.samples)
-    if step.inputs.get("test") or not table.label:
+    if not table.label:
         return None
     if column.numbers is None and _coincide(table.y, column.codes):
         return Verdict("failed", _apart(name, table.label), title="Confounded")

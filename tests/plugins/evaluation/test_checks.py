@@ -57,3 +57,11 @@ def test_a_covariate_that_is_in_the_interaction_is_allowed_for(rng):
     data = with_columns(data, {"covariates": ("sex",)}, sex=np.where(sex, "m", "f"))
     result = differences(data, interaction="sex")
     assert result.tone == "good" and result.verdicts["confounding"].state == "corrected"
+
+
+def test_with_separate_test_data_the_batches_are_not_said_to_be_unrelated(rng):
+    y = np.arange(20) % 2
+    data = with_columns(planted(rng, y), {"batches": ("run",)}, run=np.where(y, "May", "June"))
+    test = planted(rng, y)
+    test = replace(test, samples=test.samples.add_prefix("new", axis=0))
+    assert "confounding" not in evaluated(data, test=test).verdicts
