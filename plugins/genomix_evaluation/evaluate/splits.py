@@ -150,7 +150,9 @@ def _own_split(everyone: Training) -> Splits | None:
     if min(len(np.unique(table.y[rows[side]])) for side in (fair, ~marked)) < 2:
         return None
     assert table.split
-    return _marked(everyone, table.split, str(table.samples[table.split].iloc[rows[marked][0]]))
+    return _split_by(
+        everyone, marked, quoted(table.samples[table.split].iloc[rows[marked]].unique())
+    )
 
 
 def _marked(everyone: Training, column: str, mark: str) -> Splits:
@@ -166,9 +168,15 @@ def _marked(everyone: Training, column: str, mark: str) -> Splits:
             f"No labelled sample has “{mark}” in “{column}”. "
             f"Mark the test samples with one of its values: {listing(np.unique(marks))}."
         )
+    return _split_by(everyone, marked, f"“{mark}”")
+
+
+def _split_by(everyone: Training, marked: Array, marks: str) -> Splits:
+    """`marked` says of each labelled sample whether it is for testing."""
+    table, rows = everyone.samples, everyone.labelled
     train, groups = rows[~marked], everyone.groups
     test, notes = _unrelated(table, rows[marked], groups, groups[train])
-    name = f"the samples marked “{mark}”"
+    name = f"the samples marked {marks}"
     held_out = HeldOut(table, groups, [Fold(train, test)])
     return Splits(name, held_out, left_out=int(marked.sum()) - len(test), notes=notes)
 

@@ -65,3 +65,9 @@ def test_with_separate_test_data_the_batches_are_not_said_to_be_unrelated(rng):
     test = planted(rng, y)
     test = replace(test, samples=test.samples.add_prefix("new", axis=0))
     assert "confounding" not in evaluated(data, test=test).verdicts
+
+
+def test_every_spelling_of_a_files_test_mark_is_held_out(rng):
+    marks = np.array(["train", "training", "test", "Testing"])[np.arange(40) // 10]
+    data = with_columns(planted(rng, np.arange(40) % 2), {"split": "set"}, set=marks)
+    assert evaluated(data).tables["samples"]["sample"].tolist() == data.ids[20:].tolist()
