@@ -1,13 +1,11 @@
 """Differential analysis: which features go with the outcome, in a linear model of the study."""
 
 from dataclasses import replace
-from math import comb
 
 import numpy as np
 
 from genomix_desktop.api import (
     SEQUENCES,
-    UNEVEN_DEPTH,
     Array,
     Context,
     Dataset,
@@ -15,7 +13,6 @@ from genomix_desktop.api import (
     Result,
     Step,
     UserError,
-    Verdict,
     count,
     is_linear,
     listing,
@@ -23,26 +20,16 @@ from genomix_desktop.api import (
 )
 from genomix_desktop.io import as_quantity
 from genomix_desktop.learning import Training, seen_columns
-from genomix_desktop.stats import (
-    DifferentialTest,
-    differential_test,
-    false_discovery_rates,
-    on_test_scale,
-    shuffled_rates,
-    thinned,
-)
+from genomix_desktop.stats import DifferentialTest, differential_test, false_discovery_rates
 
 from ..checks.claims import no_batch
 from ..checks.independence import with_relations
 from ..parts import joined
 from .result import Tested, ranking_result, tests_result
+from .safeguards import against_shuffles, at_even_depth, small_class, without_rare
 from .spec import DifferentialParams
-from .study import Study, study_of
+from .study import study_of
 
-SLIGHTLY_UNEVEN = 1.1
-SMALL_CLASS = 10
-"""A class under this size, beside one of twice its size, is also tested against shuffles."""
-FEWEST_SHUFFLES = 200
 COUNT_FILTER = "filter_counts"
 """This node may know how large the classes are, which biases no test."""
 
@@ -72,9 +59,9 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
         doubt = study.verdicts["confounding"]
         study.verdicts["confounding"] = replace(doubt, remedy=no_batch(step, batch))
     if data.kind == "counts" and data.label and params.even_depth:
-        study = _at_even_depth(study, context)
+        study = at_even_depth(study, context)
         if test == "voom" and all(s.spec.id != COUNT_FILTER for s in source.walk()):
-            study = _without_rare(study, notes)
+            study = without_rare(study, notes)
 
     context.progress(0, 1, f"testing {count(len(study.data.features), 'feature')}")
     found = differential_test(study.data.values, study.design, test, context, study.data.ids)
@@ -85,8 +72,8 @@ def run(params: DifferentialParams, step: Step, context: Context) -> Result:
     tested = Tested(study, test, found, rates, np.array(each_rates), logged)
     if data.label in data.made_columns:
         return ranking_result(tested)
-    if (rates < params.fdr).any() and not params.interaction and (small := _small_class(study)):
-        tested = _against_shuffles(tested, small, params.fdr, context)
+    if (rates < params.fdr).any() and not params.interaction and (small := small_class(study)):
+        tested = against_shuffles(tested, small, params.fdr, context)
     if params.only and params.only[0] == data.positive:
         notes.append(
             f"“{data.positive}” is the positive class, but the reference here, since it comes "
@@ -177,66 +164,3 @@ def _log2(amounts: Array) -> Array:
         raise UserError("Negative values have no logarithm. Set Take logarithms to no.")
     lowest = amounts.min(where=amounts > 0, initial=np.inf)
     return np.asarray(np.log2(np.maximum(amounts, lowest / 2 if 2 < lowest < np.inf else 0) + 1))
-
-
-def _at_even_depth(study: Study, context: Context) -> Study:
-    """The logarithm of a few reads follows the depth, whatever the normalisation."""
-    data = study.data
-    if data.depth_ratio < UNEVEN_DEPTH:
-        return study
-    shares, seed = np.nanmin(data.class_depths) / data.class_depths, context.seed_for("thin")
-    libraries = zip(data.values, np.nan_to_num(shares, nan=1)[data.y], strict=True)
-    values = np.array([thinned(*library, seed) for library in libraries], data.values.dtype)
-    text = (
-        f"One class was sequenced {data.depth_ratio:.2g} times as deep as another, so reads were "
-        "dropped at random until the classes were even."
-    )
-    verdicts = {**study.verdicts, "technical": Verdict("corrected", text, title="Depth evened")}
-    return replace(study, data=data.with_values(values, data.features, "counts"), verdicts=verdicts)
-
-
-def _without_rare(study: Study, notes: list[str]) -> Study:
-    """Less the features that would get under one read in a sample of the shallowest class.
-
-    Voom's log CPM of no reads follows the depth, so where depths differ it would call them.
-    """
-    data = study.data
-    depths = data.values.sum(axis=1, dtype=float)
-    means = [depths[data.y == code].mean() for code in np.unique(data.y)]
-    rare = data.values.sum(axis=0, dtype=float) * min(means) < depths.sum()
-    if max(means) <= SLIGHTLY_UNEVEN * min(means) or rare.all() or not rare.any():
-        return study
-    notes.append(
-        f"{count(int(rare.sum()), 'feature')} had too few reads to test: the classes differ in "
-        "depth, which alone would set those apart."
-    )
-    kept = data.with_values(data.values[:, ~rare], data.features[~rare], data.kind)
-    return replace(study, data=kept)
-
-
-def _small_class(study: Study) -> str:
-    data = study.data
-    if not data.label or study.design.paired:
-        return ""
-    codes, sizes = np.unique(data.y, return_counts=True)
-    fewest = int(sizes.min())
-    lopsided = fewest < SMALL_CLASS and sizes.max() >= 2 * fewest
-    enough = comb(len(data), fewest) >= FEWEST_SHUFFLES
-    name = f"“{data.classes[codes[sizes.argmin()]]}” has only {count(fewest, 'sample')}"
-    return name if lopsided and enough else ""
-
-
-def _against_shuffles(tested: Tested, small: str, fdr: float, context: Context) -> Tested:
-    """A feature must then pass both ways."""
-    study, scaled = tested.study, on_test_scale(tested.test, tested.found.sizes)
-    design = replace(study.design, blocks=None, correlation=None)
-    shuffled = shuffled_rates(study.data.values, scaled, design, context)
-    rates = np.maximum(tested.rates, shuffled)
-    lost = int((tested.rates < fdr).sum() - (rates < fdr).sum())
-    text = f"{small}, so the calls were also tested against shuffled labels"
-    text += f", which {lost:,} did not survive." if lost else "."
-    verdict = Verdict("corrected" if lost else "passed", text, title="Small class")
-    study = replace(study, verdicts={**study.verdicts, "small_class": verdict})
-    return replace(
-        tested, study=study, rates=rates, each_rates=np.maximum(tested.each_rates, shuffled)
-    )
