@@ -54,7 +54,7 @@ def without_rare(study: Study, notes: list[str]) -> Study:
 
 def small_class(study: Study) -> str:
     data = study.data
-    if not data.label or study.design.paired:
+    if not data.label or study.paired:
         return ""
     codes, sizes = np.unique(data.y, return_counts=True)
     fewest = int(sizes.min())
@@ -67,7 +67,9 @@ def small_class(study: Study) -> str:
 def against_shuffles(tested: Tested, small: str, fdr: float, context: Context) -> Tested:
     """A feature must then pass both ways."""
     study, scaled = tested.study, on_test_scale(tested.test, tested.found.sizes)
-    design = replace(study.design, blocks=None, correlation=None)
+    design = study.design
+    if design.correlation is not None:
+        design = replace(design, blocks=None, correlation=None)
     shuffled = shuffled_rates(study.data.values, scaled, design, context)
     rates = np.maximum(tested.rates, shuffled)
     lost = int((tested.rates < fdr).sum() - (rates < fdr).sum())

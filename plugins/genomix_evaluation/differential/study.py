@@ -32,6 +32,8 @@ class Study:
     verdicts: dict[str, Verdict]
     coinciding: Sequence[str]
     """The columns that could not be allowed for."""
+    paired: bool
+    """Whether each subject has a level of its own. The design's blocks can also be batches."""
 
 
 def study_of(data: Dataset, groups: Array, params: DifferentialParams) -> Study:
@@ -74,7 +76,14 @@ def study_of(data: Dataset, groups: Array, params: DifferentialParams) -> Study:
     terms = [*subjects, *adjusted, *hypothesis.terms]
     pooled = _pooled(data, cells, first)
     return Study(
-        pooled, design, hypothesis.contrasts, hypothesis.reference, terms, verdicts, [*problems]
+        pooled,
+        design,
+        hypothesis.contrasts,
+        hypothesis.reference,
+        terms,
+        verdicts,
+        [*problems],
+        bare.paired,
     )
 
 

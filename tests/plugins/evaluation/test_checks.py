@@ -67,6 +67,14 @@ def test_with_separate_test_data_the_batches_are_not_said_to_be_unrelated(rng):
     assert "confounding" not in evaluated(data, test=test).verdicts
 
 
+def test_a_small_class_is_tested_against_shuffles_among_many_batches(rng):
+    y, plates = np.arange(100) < 3, np.arange(100) % 25
+    values = rng.normal(size=(100, 600)) + np.log2(shared_by(rng, plates, 0.4))
+    data = Dataset.of(values + 6 * np.log2(changed(y)), y)
+    result = differences(with_columns(data, {"batches": ("plate",)}, plate=plates.astype(str)))
+    assert "small_class" in result.verdicts and 60 <= result.figures["significant"] < 68
+
+
 def test_every_spelling_of_a_files_test_mark_is_held_out(rng):
     marks = np.array(["train", "training", "test", "Testing"])[np.arange(40) // 10]
     data = with_columns(planted(rng, np.arange(40) % 2), {"split": "set"}, set=marks)
