@@ -114,12 +114,12 @@ def _with_subjects(design: Design, subjects: Array, params: DifferentialParams) 
             "Too few subjects have samples in several classes to compare within subjects. "
             "Set Pairing to automatic."
         )
-    automatic = params.pairing == "automatic" and possible and share >= MOSTLY_PAIRED
-    return (
-        paired
-        if automatic or params.pairing == "within_subjects"
-        else replace(paired, correlation=0.0)
-    )
+    # An age that moves by a year between two visits differs almost only between the subjects.
+    telling = possible and _information(paired) >= NEARLY_CONFOUNDED * _information(design)
+    automatic = params.pairing == "automatic" and telling and share >= MOSTLY_PAIRED
+    if automatic or params.pairing == "within_subjects":
+        return paired
+    return replace(paired, correlation=0.0)
 
 
 def _independence(design: Design, samples: int, by: str, unmodelled: bool) -> Verdict:

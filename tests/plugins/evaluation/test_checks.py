@@ -79,3 +79,12 @@ def test_every_spelling_of_a_files_test_mark_is_held_out(rng):
     marks = np.array(["train", "training", "test", "Testing"])[np.arange(40) // 10]
     data = with_columns(planted(rng, np.arange(40) % 2), {"split": "set"}, set=marks)
     assert evaluated(data).tables["samples"]["sample"].tolist() == data.ids[20:].tolist()
+
+
+def test_a_number_that_hardly_moves_within_subjects_is_tested_between_them_too(rng):
+    patients = np.arange(40) // 2
+    ages = rng.normal(50, 15, 20)[patients] + np.arange(40) % 2 / 10
+    values = rng.normal(size=(40, 600)) + np.outer(ages / 8, np.arange(600) < 60)
+    roles = {"group": "patient", "response": ("age",)}
+    data = with_columns(Dataset.of(values), roles, patient=patients.astype(str), age=ages)
+    assert 60 <= differences(data).figures["significant"] < 70
