@@ -8,7 +8,7 @@ import pandas as pd
 
 from genomix_desktop.api import Array, Dataset, UserError, Verdict, count, quoted
 from genomix_desktop.plots import Contrast
-from genomix_desktop.stats import GLM_TESTS, Design, class_means
+from genomix_desktop.stats import GLM_TESTS, Design, class_means, indicators
 
 from .hypothesis import Hypothesis, terms_of
 from .spec import DifferentialParams
@@ -16,6 +16,8 @@ from .spec import DifferentialParams
 MOSTLY_PAIRED = 0.8
 """From this share of paired samples on, the others would add less than their assumptions cost."""
 NEARLY_CONFOUNDED = 0.15
+INFLATED = 1.1
+"""Beyond this factor on a variance, ignoring the subjects gives too many false calls."""
 MOST_BATCH_COLUMNS = 20
 """More batches than this are fitted as blocks, which is the same model and far quicker."""
 
@@ -134,6 +136,12 @@ def _independence(design: Design, samples: int, by: str, unmodelled: bool) -> Ve
         title = "Paired" if design.paired else "Partly paired"
         if design.paired:
             sentences.append(f"Samples are paired by {by} ({several}).")
+        elif unmodelled and _inflation(design) > INFLATED:
+            sentences.append(
+                f"This test counts the related samples of {several} as independent, so its "
+                "p-values are too small. Set Test for raw counts to voom, which allows for them."
+            )
+            return Verdict("failed", " ".join(sentences), title="Pairs ignored")
         elif unmodelled:
             sentences.append(
                 f"This test cannot use the pairs of only {several}, which costs it a little power."
@@ -141,6 +149,16 @@ def _independence(design: Design, samples: int, by: str, unmodelled: bool) -> Ve
         else:
             sentences.append(f"The test allows for the pairs that {several} have, by {by}.")
     return Verdict("corrected", " ".join(sentences), title=title)
+
+
+def _inflation(design: Design) -> float:
+    """The most by which ignoring the subjects can understate a comparison's variance.
+
+    It is under 1 where a subject's samples lie on opposite sides of every comparison.
+    """
+    assert design.blocks is not None
+    directions = np.linalg.qr(design.terms)[0][:, design.adjusted.shape[1] :]
+    return float(np.linalg.norm(indicators(design.blocks).T @ directions, 2) ** 2)
 
 
 def _with_adjustments(

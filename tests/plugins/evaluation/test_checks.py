@@ -88,3 +88,17 @@ def test_a_number_that_hardly_moves_within_subjects_is_tested_between_them_too(r
     roles = {"group": "patient", "response": ("age",)}
     data = with_columns(Dataset.of(values), roles, patient=patients.astype(str), age=ages)
     assert 60 <= differences(data).figures["significant"] < 70
+
+
+def test_edger_is_in_doubt_only_where_the_ignored_pairs_lie_on_one_side(rng):
+    patients, y = np.r_[np.arange(20) // 2, 10:30], np.r_[np.arange(20) % 2, [1, 2] * 10]
+    data = Dataset.of(counts(rng, shared_by(rng, patients, 0.5)), y, "counts")
+    data = with_columns(data, {"group": "patient"}, patient=patients.astype(str))
+
+    def state(**params):
+        return differences(data, **params).verdicts["independence"].state
+
+    one_side = [{"classes": ["0", "1"], "against": ["2"]}]
+    assert state(count_test="quasi_likelihood", contrasts=one_side) == "failed"
+    assert state(count_test="quasi_likelihood", only=["0", "1"]) == "corrected"
+    assert state(contrasts=one_side) == "corrected"
