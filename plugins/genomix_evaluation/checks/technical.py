@@ -56,14 +56,19 @@ def technical(step: Step, result: Result, training: Training) -> Verdict | None:
     else:
         noun = "groups" if clustering else "classes" if table.label else "values of the outcome"
         verdicts = [_of_groups(measure, codes, clustering, noun) for measure in linked]
-    origins = [training.cohort.line_up(origin.data()) for origin in training.cohort.origins]
     if _thinned(step.history()):
-        ratio = max(data.depth_ratio for data in origins)
-        text = f"The classes' depths differed {ratio:.2g}-fold, so libraries were thinned to match."
-        verdicts.append(Verdict("corrected", text, title="Depth evened"))
+        verdicts.append(_evened(training))
     names = listing(dict.fromkeys(measure.name for measure in measures))
     passed = Verdict("passed", f"The result is not explained by {names}.", title=f"Not {names}")
     return worst(verdicts) or (passed if measures else None)
+
+
+def _evened(training: Training) -> Verdict:
+    cohort, text = training.cohort, "Libraries were thinned to one depth."
+    ratio = max(cohort.line_up(origin.data()).depth_ratio for origin in cohort.origins)
+    if ratio >= NOTICEABLE_DEPTH:
+        text = f"The classes' depths differed {ratio:.2g}-fold, so libraries were thinned to match."
+    return Verdict("corrected", text, title="Depth evened")
 
 
 def _classes(step: Step, table: Dataset) -> Array:

@@ -102,3 +102,10 @@ def test_edger_is_in_doubt_only_where_the_ignored_pairs_lie_on_one_side(rng):
     assert state(count_test="quasi_likelihood", contrasts=one_side) == "failed"
     assert state(count_test="quasi_likelihood", only=["0", "1"]) == "corrected"
     assert state(contrasts=one_side) == "corrected"
+
+
+def test_thinning_without_classes_claims_no_difference_in_depth(rng):
+    data = Dataset.of(counts(rng, np.ones((20, 600))), kind="counts")
+    even = node("normalise_counts", data=node("even_depth", data=data))
+    finding = result_of(node("kmeans", {"clusters": 2}, data=even)).finding
+    assert finding.endswith("Libraries were thinned to one depth.")
