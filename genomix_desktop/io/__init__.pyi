@@ -21,6 +21,7 @@ from .grid import Grid as Grid
 from .grid import find_grid as find_grid
 from .layout import Layout as Layout
 from .limits import check_cells as check_cells
+from .matching import places_in as places_in
 from .matching import values_for as values_for
 from .matrix import read_matrix as read_matrix
 from .reading import Options as Options

@@ -47,6 +47,12 @@ def _is_nucleotide(text: str) -> bool:
     return not _NOT_NUCLEOTIDE.search(text) and len(text.translate(_BASES)) <= 0.25 * len(text)
 
 
+def is_written_unlike(line: str, sequence: str) -> bool:
+    if _is_no_protein(sequence.upper()) or not sequence.upper().translate(_BASES):
+        return bool(_NOT_NUCLEOTIDE.search(line.upper())) or not _is_nucleotide(line.upper())
+    return sequence.isupper() and 2 * sum(map(str.islower, line)) >= len(line)
+
+
 def _is_no_protein(text: str) -> bool:
     """Some proteins are mostly glycine and cysteine, but none is made of these four alone."""
     bases = [text.count("A"), text.count("C"), text.count("G"), text.count("T") + text.count("U")]

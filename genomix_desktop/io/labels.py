@@ -166,6 +166,8 @@ def _label(samples: pd.DataFrame, taken: set[object], file: str, reading: Readin
     ranks = {
         name: rank_as_label(name, samples[name]) for name in samples.columns if name not in taken
     }
+    if "description" in ranks and not any(ranks.values()):  # GEO's older series have no other.
+        ranks["description"] = rank_as_label("", samples["description"]) if "title" in ranks else 0
     best = [name for name, rank in ranks.items() if rank == max(1, *ranks.values())]
     # Columns that sort the samples alike are one candidate.
     partitions = {samples[name].factorize()[0].tobytes() for name in best}

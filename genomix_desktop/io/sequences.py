@@ -13,7 +13,7 @@ import pandas as pd
 from ..api import KIND_NAMES, NUMBERS, SEQUENCES, Array, UserError, count, listing
 from . import ids as id_rules
 from . import limits
-from .alphabets import clean_sequence, in_one_alphabet, reads_as_sequence
+from .alphabets import clean_sequence, in_one_alphabet, is_written_unlike, reads_as_sequence
 from .body import described, frame, read_body
 from .cells import FRACTION, WHOLE
 from .grid import Grid
@@ -81,7 +81,23 @@ def _fasta_lines(source: Source) -> Iterator[Iterator[str]]:
             text = mark + rest
         records += text.count("\n>")
         limits.check(source.name, "sequences", limits.SEQUENCES, records)
-        yield filter(None, text.split("\n"))
+        lines = list(filter(None, text.split("\n")))
+        if header := _lost_header(lines):
+            raise UserError(
+                f"{source.name}: the line “{header}” stands within a sequence, but reads like a "
+                "header. Put “>” before it, or remove it."
+            )
+        yield iter(lines)
+
+
+def _lost_header(lines: list[str]) -> str:
+    """A short line that is written in other letters than the sequence below it."""
+    lengths = np.fromiter(map(len, lines), int, len(lines))
+    for place in np.flatnonzero(lengths[:-1] < lengths[1:]).tolist():
+        line, below = lines[place], lines[place + 1]
+        if line[0] != ">" != below[0] and line.isalpha() and is_written_unlike(line, below):
+            return line[:40]
+    return ""
 
 
 def read_genbank(source: Source) -> Records:

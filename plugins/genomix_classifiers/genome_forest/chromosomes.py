@@ -45,9 +45,10 @@ def group_features(features: pd.DataFrame, column: str, all_chromosomes: bool) -
     members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
     groups: dict[str, list[Array]] = {}
     left_out: Counter[str] = Counter()
-    for value, columns in zip(found, members, strict=True):
-        name = "" if pd.isna(value) else str(value)
-        reason = _why_left_out(name, column)
+    values = ["" if pd.isna(value) else str(value) for value in found]
+    coded = _plink_codes(dict(zip(values, map(len, members), strict=True)))
+    for name, columns in zip(values, members, strict=True):
+        reason = _why_left_out(coded.get(name, name), column)
         if reason and not all_chromosomes:
             left_out[reason] += len(columns)
         else:
@@ -61,6 +62,17 @@ def group_features(features: pd.DataFrame, column: str, all_chromosomes: bool) -
     return FeatureGroups(
         {name: np.sort(np.concatenate(groups[name])) for name in names}, dict(left_out)
     )
+
+
+def _plink_codes(sizes: dict[str, int]) -> dict[str, str]:
+    """PLINK numbers a human's Y 24 and the mitochondrion 26. In a species with that many
+    chromosomes, the numbers have no gaps, and none has very few features."""
+    numbered = {int(name): size for name, size in sizes.items() if name.isdecimal()}
+    if "X" in sizes or not 24 <= max(numbered, default=0) <= 26:
+        return {}
+    fewest = min(numbered.get(number, 0) for number in range(1, 23))
+    last = [numbered.get(number, 0) for number in range(23, max(numbered) + 1)]
+    return {} if 0 < fewest <= 2 * min(last) else {"24": "Y", "26": "MT"}
 
 
 def _why_left_out(name: str, column: str) -> str:

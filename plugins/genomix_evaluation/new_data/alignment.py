@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from genomix_desktop.api import KIND_NAMES, SEQUENCES, Array, Dataset, UserError, count, listing
-from genomix_desktop.io import values_for
+from genomix_desktop.io import places_in, values_for
 from genomix_desktop.stats import nearest_neighbours
 
 FEWEST_MATCHED = 0.5
@@ -38,7 +38,7 @@ def overlap(new: Dataset, model: Dataset) -> float:
     """How well new data suits, for choosing among several."""
     if model.kind in SEQUENCES or new.kind in SEQUENCES:
         return float(new.kind == model.kind) + float({new.kind, model.kind} <= {*SEQUENCES})
-    return float(model.features.index.isin(new.features.index).mean())
+    return float((places_in(new.features, model.features) >= 0).mean())
 
 
 def orient(new: Dataset, model: Dataset) -> Dataset:
@@ -54,7 +54,7 @@ def align_features(new: Dataset, model: Dataset, used: Callable[[], Iterable[str
     if model.kind in SEQUENCES or new.kind in SEQUENCES:
         return Aligned(_sequences(new, model), np.zeros(1, bool))
     names, values = model.features.index, values_for(new, model.features)
-    absent = ~names.isin(new.features.index)
+    absent = places_in(new.features, model.features) < 0
     # Loading may have taken a feature for a description of the samples.
     for column in np.flatnonzero(absent & names.isin(new.samples.columns)).tolist():
         values[:, column] = pd.to_numeric(new.samples[str(names[column])], errors="coerce")

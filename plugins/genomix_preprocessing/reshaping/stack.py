@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -21,7 +20,7 @@ from genomix_desktop.api import (
     count,
     listing,
 )
-from genomix_desktop.io import values_for
+from genomix_desktop.io import places_in, values_for
 from genomix_desktop.learning import distinct_ids, keep_together
 
 from ..wires import SOURCE, as_text, prepared_apart, samples_result, set_aside, with_groups
@@ -61,15 +60,17 @@ def _on_shared_features(parts: list[Dataset], notes: list[str]) -> list[Dataset]
     if parts[0].kind in SEQUENCES:
         return parts
     indexes = [part.features.index for part in parts]
-    shared = reduce(lambda one, other: one[one.isin(other)], indexes)
+    places = np.array([places_in(part.features, parts[0].features) for part in parts])
+    places = places[:, (places >= 0).all(axis=0)]
+    shared = indexes[0][places[0]]
     if shared.empty:
         examples = "; ".join(listing(index[:2]) for index in indexes)
         raise UserError(
             f"The data sets share no feature (they start with {examples}). Give the features the "
             "same ids, or use Merge for more features of the same samples."
         )
-    every = indexes[0].append(indexes[1:]).unique()
-    if len(left_out := every[~every.isin(shared)]):
+    first, *others = (index.delete(own) for index, own in zip(indexes, places, strict=True))
+    if len(left_out := first.append(others).unique()):
         notes.append(
             f"Left out {count(len(left_out), 'feature')} that not every data set has: "
             f"{listing(left_out)}."
