@@ -1,5 +1,7 @@
 """The ways in which a job ends early."""
 
+from collections.abc import Mapping
+
 
 class UserError(Exception):
     """Something the user can mend. The message says what is wrong, where, and what to do."""
@@ -8,9 +10,17 @@ class UserError(Exception):
 class Question(UserError):
     """A setting that only the user can settle. The window offers its options as buttons."""
 
-    def __init__(self, message: str, setting: str = "", options: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        message: str,
+        setting: str = "",
+        options: tuple[str, ...] = (),
+        answers: Mapping[str, Mapping[str, object]] | None = None,
+    ) -> None:
         super().__init__(message)
         self.setting, self.options = setting, options
+        self.answers = answers or {}
+        """Further buttons: by its label, the settings that each makes."""
 
 
 class Cancelled(BaseException):

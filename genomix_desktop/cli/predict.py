@@ -117,7 +117,7 @@ def _add_predict(session: Session, models: Sequence[str], files: list[str]) -> s
 
 def _settings(origin: Step) -> dict[str, object]:
     """What the user had to say of the training data's values holds for the new data too."""
-    kept = ("values", "bad_cells") if origin.spec.duty == "files" else ()
+    kept = ("values", "bad_cells", "missing_texts") if origin.spec.duty == "files" else ()
     settings = {name: value for name, value in origin.params if name in kept}
     # A model of continuous values takes any numbers, so there is nothing to ask about them.
     about = (origin.outputs.result() or Result()).about if origin.outputs else None

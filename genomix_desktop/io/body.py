@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from ..api import Array, UserError, listing
+from ..api import Array, Question, listing
 from .cells import MISSING_TEXT, TEXT, BadCell, sort_of
 from .grid import Grid
 from .reading import Reading
@@ -27,7 +27,7 @@ class Parser(Protocol):
     ) -> Array: ...
 
 
-class ParseError(UserError):
+class ParseError(Question):
     """A cell that does not belong among measurements."""
 
     column = 0
@@ -104,6 +104,7 @@ def read_body(
     store, texts = Matrix(max(1, len(measured))), {column: list[str]() for column in kept}
     numbers, above = [np.empty(0, np.int32)], list[list[str]]()
     forgiven = list[str]() if reading.options.bad_cells_missing else None
+    marks, marked = reading.options.missing_texts, list[str]()
     for block in grid.blocks(reading):
         mark, first, end = block.separator, max(0, leading - len(above)), len(block.lines)
         while parser and end > first and _holds_classes(block.lines[end - 1], mark, measured):
@@ -117,6 +118,8 @@ def read_body(
         for column, cells in zip(kept, columns, strict=True):
             texts[column].append("\n".join(cells))
         numbers.append(np.array(block.numbers, np.int32))
+        if marks and parser:
+            lines = _without(marks, lines, block.separator, marked)
         if parser:
             try:
                 store.add(parser(lines, block.separator, len(measured), forgiven))
@@ -126,14 +129,26 @@ def read_body(
                     f"{grid.rows.place(block.numbers[row])}, column "
                     f"“{grid.header[measured[place]]}”: “{bad.cell[:40]}” is not {parser.expected}."
                     " Correct that cell, set Text among numbers to “missing”, or give the column "
-                    "the role “description”."
+                    "the role “description”.",
+                    answers={
+                        f"Read “{bad.cell[:20]}” as missing": {"missing_texts": [*marks, bad.cell]}
+                    },
                 )
                 error.column = measured[place]
                 raise error from None
-    if forgiven:
-        texts_read = listing(f"“{cell[:40]}”" for cell in dict.fromkeys(forgiven))
+    if missing := [*marked, *(forgiven or ())]:
+        texts_read = listing(f"“{cell[:40]}”" for cell in dict.fromkeys(missing))
         reading.note(f"In {grid.name}, read as missing values: {texts_read}.")
     return Body(store, np.concatenate(numbers), above, texts)
+
+
+def _without(marks: Sequence[str], lines: list[str], separator: str, met: list[str]) -> list[str]:
+    """With the cells that are one of the marks left empty. Those that were there join `met`."""
+    inside, text = f"[^\n{re.escape(separator)}]", "\n".join(lines)
+    for mark in (mark for mark in marks if mark and mark in text):
+        text, found = re.subn(rf"(?<!{inside}) *{re.escape(mark)} *(?!{inside})", "", text)
+        met += [mark] if found else []
+    return text.split("\n")
 
 
 def _holds_classes(line: str, mark: str, measured: Sequence[int]) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..api import UserError, count, listing
 from .body import Body
+from .cells import FRACTION
 from .grid import Grid
 from .reading import Reading
 from .vocabulary import COORDINATES, ID_WORD, kept_apart, meaning, titled
@@ -42,6 +43,8 @@ def counts_rows(cells: list[str]) -> bool:
 def feature_id_column(grid: Grid, described: list[int], leading: int) -> int | None:
     """The first column that names features, passing over coordinates and row numbers."""
     header = grid.header
+    # A mean or a p-value differs from row to row too.
+    described = [c for c in described if not c or (grid.sorts[:, c] == FRACTION).mean() < 0.1]
     named = [c for c in described if meaning(header[c]) in ("feature_id", "symbol", "id")]
     named += [c for c in described[:1] if header[c].lower() == "peptide"]
     first = [c for c in described[:2] if c == described.index(c) and not meaning(header[c])]

@@ -19,7 +19,7 @@ ID_STEM = "name_stem"
 _MOST_CLASSES = 50
 _NEVER_CHOSEN = re.compile(
     r"(?i)set|site|organism|platform_id|description|symbol|found_in|name_prefix|(field|word) \d+"
-    r"|.*(batch|date|cohort|centre|center|split).*|.* \(2\)"
+    r"|.*(batch|date|cohort|centre|center|split|doublet).*|.* \(2\)"
 )
 
 

@@ -15,7 +15,7 @@ from .cells import FRACTION, MISSING, TEXT, WHOLE, number
 from .descriptive import about_features, about_samples, names_classes, stray_runs, title_stem
 from .grid import Grid
 from .likeness import not_samples
-from .reading import ColumnUse, Options, Reading
+from .reading import ColumnUse, Options
 from .vocabulary import (
     COORDINATES,
     COVARIATE_WORD,
@@ -224,29 +224,3 @@ def need_measurements(grid: Grid, layout: Layout) -> None:
             "If it is a sample sheet or an annotation, add the data that goes with it; "
             "otherwise check the separator and the column roles."
         )
-
-
-def record_roles(grid: Grid, layout: Layout, reading: Reading) -> None:
-    def named(columns: list[int]) -> list[str]:
-        return [grid.header[column] or f"column {column + 1}" for column in columns]
-
-    if not reading.header:
-        reading.header.extend(title or str(i + 1) for i, title in enumerate(grid.header))
-    measured = named(layout.having("measurement"))
-    span = f"{len(measured):,} columns, {measured[0]} to {measured[-1]}"
-    span = span if len(measured) > 1 else measured[0]
-    reading.decide(grid.name, "Measurements", span, setting="roles")
-    if others := named(layout.having("description", "id")):
-        reading.decide(grid.name, "Not measurements", listing(others, 40), setting="roles")
-    for why in dict.fromkeys(layout.reasons.values()):
-        columns = named([column for column, own in layout.reasons.items() if own == why])
-        reading.decide(grid.name, "No samples", listing(columns, 9), why, "roles")
-    if layout.set_apart:
-        reading.note(
-            f"Taken as facts about the {'samples' if layout.samples_in_rows else 'features'} of "
-            f"{grid.name}, and not as measurements: {listing(named(layout.set_apart))}. "
-            "Column roles can change that."
-        )
-    if layout.leading:
-        rows = listing(row[0] or "(untitled)" for row in grid.head[: layout.leading])
-        reading.note(f"{grid.name}: the rows {rows} describe the columns, and are not measured.")

@@ -10,6 +10,7 @@ from .grid import Grid
 from .layout import Layout
 from .matrix import read_cells, text_columns
 from .reading import Part, Reading
+from .role_record import record_columns
 from .vocabulary import COUNT_WORD, meaning, titled
 
 
@@ -23,7 +24,11 @@ def pair_columns(grid: Grid, layout: Layout, reading: Reading) -> tuple[int, int
     pairs = set(zip(grid.column(samples[0]), grid.column(features[0]), strict=True))
     fewest = min(len(set(grid.column(c))) for c in (samples[0], features[0]))
     is_long = len(pairs) > len({sample for sample, _ in pairs}) and 1.5 * fewest < len(grid.head)
-    return (samples[0], features[0]) if is_long and len(layout.having("measurement")) <= 5 else None
+    return (
+        (samples[0], features[0])
+        if is_long and 0 < len(layout.having("measurement")) <= 5
+        else None
+    )
 
 
 def read_long(grid: Grid, layout: Layout, pair: tuple[int, int], reading: Reading) -> Part:
@@ -57,7 +62,7 @@ def read_long(grid: Grid, layout: Layout, pair: tuple[int, int], reading: Readin
     values = np.full((len(samples), len(features)), np.nan)
     values[rows, columns] = table[chosen[0]]
     grid.record(reading)
-    reading.header.extend([] if reading.header else grid.header)
+    record_columns(grid, layout, reading)
     titles = " and ".join(f"“{grid.header[column]}”" for column in pair)
     reading.decide(grid.name, "Orientation", f"a row for each pair of {titles}", "", "orientation")
     reading.decide(grid.name, "Measurements", chosen[0], setting="roles")

@@ -12,8 +12,9 @@ from .annotation import feature_column, not_a_position, standard_names
 from .body import Body, ParseError, Parser, described, frame, read_body
 from .cells import MISSING, BadCell, Numbers
 from .grid import Grid
-from .layout import Layout, need_measurements, record_roles
+from .layout import Layout, need_measurements
 from .reading import Part, Reading
+from .role_record import record_roles
 from .vocabulary import kept_apart, meaning
 
 _TOTAL = re.compile(r"(?i)(grand |column )?(totals?|sum|mean|average|median):?")

@@ -37,7 +37,7 @@ def read_bismark(source: Source, sample: str, reading: Reading) -> Part:
     roles[:2], roles[counts : counts + 2] = ["description"] * 2, ["measurement"] * 2
     grid = replace(grid, header=["chromosome", "start", *grid.header[2:]])
     layout = Layout(False, roles, fixed=frozenset(range(len(roles))))
-    part = read_matrix(grid, layout, replace(reading, decisions=[], header=[]))
+    part = read_matrix(grid, layout, replace(reading, decisions=[], header=[], columns=[]))
     features = part.features
     if not is_report and all(int(row[2]) == int(row[1]) + 1 for row in grid.head):
         reading.decide(source.name, "Positions", "counted from 0", "each end is its start plus 1")
@@ -106,7 +106,9 @@ def from_paired_columns(part: Part, reading: Reading) -> Part:
     rows, other = found["methylated"], "total" if found["total"] else "unmethylated"
     titles = "\n".join(part.samples.index)
     are_reads = "start" in part.features and re.search(r"(?i)meth|cov|numcs|-me$|-un$", titles)
-    are_signals = other == "unmethylated" and share_of(part.features.index.tolist(), CPG) > 0.5
+    are_signals = other == "unmethylated" and (
+        "methylated" in titles.lower() or share_of(part.features.index.tolist(), CPG) > 0.5
+    )
     if not (rows and set(rows) == set(found[other])):
         return part
     if not (are_signals or (are_reads and _are_reads(part))):

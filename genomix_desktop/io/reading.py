@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 import pandas as pd
 
@@ -32,6 +32,8 @@ class Options:
     fewest_reads: int = 1
     bad_cells_missing: bool = False
     """Whether text among the measurements is read as missing, instead of being refused."""
+    missing_texts: tuple[str, ...] = ()
+    """Cells among the measurements that are read as missing in any case."""
     only_looking: bool = False
     """Nothing will be computed, so an open question is noted instead of stopping the reading."""
 
@@ -46,6 +48,14 @@ class Decision:
     """The parameter of Load data that changes it."""
 
 
+class FileColumn(NamedTuple):
+    title: str
+    """As `Options.roles` can name it: its number, where the title is empty or repeats."""
+    role: ColumnUse
+    why: str
+    first_cells: str
+
+
 @dataclass(frozen=True)
 class Reading:
     context: Context
@@ -58,6 +68,8 @@ class Reading:
     """Ids that a sample sheet and the data do not share, each with where it is missing."""
     header: list[str] = field(default_factory=list)
     """The columns that `Options.roles` can name."""
+    columns: list[FileColumn] = field(default_factory=list)
+    """What the first table's columns were read as. Of very many, those at either end."""
     annotations: list[Path] = field(default_factory=list)
     worksheets: list[str] = field(default_factory=list)
     confirmed: set[str] = field(default_factory=set)

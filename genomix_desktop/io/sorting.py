@@ -13,6 +13,7 @@ from .formats import Format, format_of
 from .geo import read_series
 from .grid import Grid, find_grid, open_grid
 from .layout import work_out
+from .long_form import pair_columns
 from .one_sample import count_columns
 from .plugins import read_with, reader_for, without_companions
 from .reading import Options, Part, Reading
@@ -71,6 +72,8 @@ def look_at(source: Source, reading: Reading, judge: bool = True) -> File:
     if not judge or count_columns(grid):
         return File(source, format, "matrix", grid, grid.height, set(grid.column(0)))
     layout = work_out(grid, Options())
+    if pair := pair_columns(grid, layout, reading):
+        return File(source, format, "matrix", grid, grid.height, set(grid.column(pair[1])))
     measured = [c for c in layout.having("measurement") if grid.sorts[:, c].any()]
     meanings = set(map(meaning, grid.header))
     texts = int((grid.sorts[:, layout.having("description")] == TEXT).any(axis=0).sum())

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton
 
 from tests.simulated_studies import changed, counts, shared_by, study
 
@@ -24,7 +24,7 @@ def choose(user, table, row, *entries):
     """From the menu of the row that starts with this text."""
     (card,) = (c for name, c in user.window.results.cards.items() if name == table)
     first = next(iter(card.model.table.columns.values())).tolist()
-    cell = card.model.index(first.index(row), 1 if table == "study_design" else 0)
+    cell = card.model.index(first.index(row), 0 if table == "class_sizes" else 1)
     user.click(card.view.viewport(), card.view.visualRect(cell).center())
     menu = card.menu
     for entry in entries:
@@ -95,3 +95,24 @@ def test_one_click_removes_the_batches_that_the_clusters_follow(new_user, tmp_pa
     assert ("normalise", "remove_batch") in user.wires
     clusters = user.session.status("result").result.tables["samples"]["cluster"]
     assert len(set(zip(clusters, Y == 0, strict=True))) == len(set(clusters)) == 2
+
+
+def test_a_click_marks_a_bad_cell_as_missing_and_changes_what_a_column_is(new_user, write):
+    rows = [f"GENE{i},{i}.5,{i + 1}.5,{i}.25,{i}.75" for i in range(30)]
+    rows[7], rows[9] = "GENE7,<b>low,8.5,7.25,7.75", "GENE9,9.5,10.5,9.25,1O"
+    user = new_user()
+    user.drop_files(*write("\n".join(["gene,a_1,a_2,b_1,b_2", *rows])), on=user.window.welcome)
+    for cell in ("<b>low", "1O"):
+        user.settle()
+        (answer,) = (
+            b for b in user.window.results.answers.findChildren(QPushButton) if b.isVisible()
+        )
+        assert answer.text() == f"Read “{cell}” as missing"
+        user.click(answer)
+    user.settle()
+    assert user.session.status("data").result.figures["missing"] == 2
+    user.cards("Columns")
+    choose(user, "columns", "b_2", "Description")
+    assert column_of(user, "preview", "sample") == ["a_1", "a_2", "b_1"]
+    choose(user, "columns", "b_2", "Measurement")
+    assert len(column_of(user, "preview", "sample")) == 4

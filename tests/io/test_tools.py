@@ -32,6 +32,12 @@ def test_a_long_table_is_the_wide_one_with_its_sample_columns(read, order):
     assert list(map(float, found.column("age"))) == [40, 41, 42, 43, 44, 45]
 
 
+def test_a_long_table_is_data_beside_its_sheet(read):
+    sheet = "sample,dose\n" + "".join(f"s{i},{'xy'[i % 2]}\n" for i in range(6))
+    found = read({"long.csv": long().to_csv(index=False), "sheet.csv": sheet})
+    assert (found.table, found.column("dose")) == (TABLE, [*"xyxyxy"])
+
+
 def test_a_long_table_with_two_measures_asks_which(read, refusal):
     text = long().assign(other=lambda rows: rows["value"] / 7).to_csv(index=False)
     assert "value and other" in refusal(text)

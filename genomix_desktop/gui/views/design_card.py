@@ -69,10 +69,10 @@ class DesignCard(TableCard):
         self, document: Document, exporting: Exporting, node: str, name: str, pin: QWidget
     ) -> None:
         super().__init__(document, exporting, node, name, pin)
-        self._place = 1 if name == DESIGN else 0
-        self._fill = self._fill_roles if name == DESIGN else self._fill_classes
+        self._place = 0 if name == CLASSES else 1
+        self._fill = self._fill_classes if name == CLASSES else self._fill_roles
         self.menu: QMenu | None = None
-        self.filter.setVisible(name == DESIGN)
+        self.filter.setVisible(name != CLASSES)
         self.view.setWordWrap(True)
         self.view.horizontalHeader().setMaximumSectionSize(WIDEST)
         self.view.verticalHeader().setSectionResizeMode(_MODE.ResizeToContents)

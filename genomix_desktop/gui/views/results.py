@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -35,6 +35,7 @@ from ..widgets import (
     spoken,
 )
 from .chips import Chips
+from .columns_card import COLUMNS, ColumnsCard
 from .design_card import CLASSES, DESIGN, DesignCard, sets_roles
 from .table_card import TableCard
 
@@ -63,7 +64,7 @@ def pages_of(result: Result) -> dict[str, Views]:
     crowded = len(pages) + len(tables) > MOST_TABS
     for name, table in tables.items():
         page = f"{spoken(name)} table" if spoken(name) in pages else spoken(name)
-        if crowded and name not in ("samples", "features", PREVIEW):
+        if crowded and name not in ("samples", "features", PREVIEW, COLUMNS):
             pages.setdefault(TABLES, {})[name] = table
         else:
             pages[page] = {name: table}
@@ -99,6 +100,11 @@ def _headline(status: Status, title: str) -> tuple[str, str]:
         why = "a setting, the data or the method has changed since these results were made"
         return f"Out of date: {why}. {status.message}".strip(), "doubt"
     return result.finding, result.tone
+
+
+def _answers(question: Question) -> dict[str, Mapping[str, object]]:
+    options = {spoken(option): {question.setting: option} for option in question.options}
+    return {**options, **question.answers}
 
 
 @dataclass
@@ -185,7 +191,10 @@ class ResultsPanel(QSplitter):
             self._page = OVERVIEW
         # The design is being edited, and must keep its place and the focus while it is read again.
         editing = (
-            node == self._node and self._page == STUDY and status and status.state == "running"
+            node == self._node
+            and self._page in (STUDY, spoken(COLUMNS))
+            and status
+            and status.state == "running"
         )
         if node != self._node or (result is not self._result and not editing):
             self._node, self._result = node, result
@@ -221,14 +230,18 @@ class ResultsPanel(QSplitter):
 
     def _offer(self, question: Question | None) -> None:
         if question is not self._question:
-            self._question, options = question, question.options if question else ()
-            buttons = (button(spoken(o), partial(self._answer, o), "primary") for o in options)
+            self._question = question
+            answers = _answers(question).items() if question else ()
+            buttons = (
+                button(literal(text), partial(self._answer, values), "primary")
+                for text, values in answers
+            )
             self.answers.hold(holding(row(*buttons, gap=6)))
         self.answers.setVisible(question is not None)
 
-    def _answer(self, option: str) -> None:
-        assert self._node and self._question
-        self._document.set_values(self._node, {self._question.setting: option}, "Answer")
+    def _answer(self, values: Mapping[str, object]) -> None:
+        assert self._node
+        self._document.set_values(self._node, values, "Answer")
         self._document.run([self._node])
 
     def pin(self, node: str, name: str) -> None:
@@ -341,10 +354,10 @@ class ResultsPanel(QSplitter):
     ) -> PlotCard | TableCard:
         pin = icon_button(glyph, purpose, act)
         if isinstance(view, Table):
-            edits = name in (DESIGN, CLASSES) and sets_roles(self._document, node)
-            return (DesignCard if edits else TableCard)(
-                self._document, self._exporting, node, name, pin
-            )
+            editors = {DESIGN: DesignCard, CLASSES: DesignCard, COLUMNS: ColumnsCard}
+            edits = name in editors and sets_roles(self._document, node)
+            kind = editors[name] if edits else TableCard
+            return kind(self._document, self._exporting, node, name, pin)
         from .plot_card import PlotCard  # It brings pyqtgraph, which is slow to import.
 
         card = PlotCard(

@@ -21,7 +21,13 @@ def run(params: LoadParams, step: Step, context: Context) -> Result:
     reading = Reading(context, _options(params))
     data = read_dataset(params.files, reading, params.samples, params.annotation)
     found = overview(data, reading.reasons)
-    tables = {"preview": _preview(data), "decisions": _decisions(reading), **found.tables}
+    tables = {"preview": _preview(data)}
+    if reading.columns:
+        titles = ("column", "role", "why", "first cells")
+        tables["columns"] = Table.of(
+            dict(zip(titles, zip(*reading.columns, strict=True), strict=True))
+        )
+    tables |= {"decisions": _decisions(reading), **found.tables}
     if reading.unmatched:
         ids, files = zip(*reading.unmatched, strict=True)
         tables["unmatched"] = Table.of({"id": ids, "missing from": files})
@@ -62,6 +68,7 @@ def _options(params: LoadParams) -> Options:
         strand="" if params.strand == "automatic" else params.strand,
         fewest_reads=params.fewest_reads,
         bad_cells_missing=params.bad_cells == "missing",
+        missing_texts=params.missing_texts,
     )
 
 

@@ -87,6 +87,12 @@ class LoadParams(RoleParams):
         "Whether a cell such as “<0.1” or “failed” stops the loading, or is a missing value.",
         advanced=True,
     )
+    missing_texts: tuple[str, ...] = param(
+        (),
+        "Also missing",
+        "Cells among the numbers, such as “failed”, that stand for a missing value.",
+        advanced=True,
+    )
     strand: Literal["automatic", "unstranded", "forward", "reverse"] = param(
         "automatic", "Strand", "Which of STAR's three columns of counts to read.", advanced=True
     )
