@@ -97,10 +97,11 @@ def _placed(features: pd.DataFrame) -> pd.DataFrame:
         features["chromosome"] = features["chromosome"].map(chromosome_name, na_action="ignore")
     if "strand" in features:
         features["strand"] = features["strand"].replace({"1": "+", "-1": "-", "*": None})
-    if given := list(features.columns.intersection(["start", "end"])):
-        for name in ("start", "end"):
-            cells = features[name if name in given else given[0]]
-            features[name] = pd.to_numeric(cells, errors="coerce").astype(float)
+    if not {"start", "end"} <= set(features.columns):
+        # One edge alone would make a gene a single site, whose reads are not taken for counts.
+        return features.rename(columns={"start": "gene_start", "end": "gene_end"})
+    for name in ("start", "end"):
+        features[name] = pd.to_numeric(features[name], errors="coerce").astype(float)
     return features
 
 

@@ -80,6 +80,11 @@ def test_coordinates_in_var_place_the_genes(hdf5, read):
     assert data.features.loc["E3", ["chromosome", "start", "end"]].tolist() == ["MT", 30, 70]
 
 
+def test_a_start_alone_does_not_make_genes_sites(hdf5, read):
+    data, notes = read(hdf5(anndata(COUNTS, var=table(IDS, start=[10, 20, 30]))))
+    assert "gene_start" in data.features and "single sites" not in notes
+
+
 def test_categories_by_reference_as_in_version_0_7(hdf5, read):
     obs = table(CELLS, tissue=[1, 0, 0, 1]) | {"__categories": {"tissue": ["lung", "skin"]}}
     path = hdf5(anndata(COUNTS, obs=obs))
