@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..api import UserError, count, listing
 from . import ids, limits
-from .body import frame
+from .body import frame, side_by_side
 from .grid import Grid
 from .layout import Layout
 from .matrix import read_cells, text_columns
@@ -47,7 +47,7 @@ def read_long(grid: Grid, layout: Layout, pair: tuple[int, int], reading: Readin
     measured = [grid.header[column] for column in layout.having("measurement")]
     table = pd.DataFrame(body.store.finish(False), columns=measured)
     kept = [column for column in layout.having("description", "id") if column not in pair]
-    table = table.join(frame(text_columns(grid, body, kept, None), table.index), rsuffix=" (2)")
+    table = side_by_side(table, frame(text_columns(grid, body, kept, None), table.index))
     of_samples, of_features = (
         _constant_within(table, codes, names)
         for codes, names in ((rows, samples), (columns, features))
