@@ -20,6 +20,7 @@ from .geo import read_series as read_series
 from .grid import Grid as Grid
 from .grid import find_grid as find_grid
 from .layout import Layout as Layout
+from .layout import given_roles as given_roles
 from .limits import check_cells as check_cells
 from .matching import places_in as places_in
 from .matching import values_for as values_for

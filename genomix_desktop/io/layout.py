@@ -55,6 +55,8 @@ class Layout:
 
 
 def given_roles(grid: Grid, options: Options) -> dict[int, ColumnUse]:
+    """The roles that the user gave, by column."""
+
     def place(name: str) -> int:
         if name in grid.header:
             return grid.header.index(name)

@@ -12,9 +12,9 @@ from .source import Source
 
 
 def reader_for(source: Source, reading: Reading) -> Reader | None:
-    """A reader with `signs` goes by what the file holds, and any other by its name."""
+    """A reader with `signs` goes by what the file holds, and any other, first, by its name."""
     name = source.path.name.lower()
-    for reader in reading.context.readers:
+    for reader in sorted(reading.context.readers, key=lambda reader: bool(reader.signs)):
         if reader.signs:
             if any(re.match(sign, source.start, re.DOTALL) for sign in reader.signs):
                 return reader

@@ -97,5 +97,7 @@ class Part:
     features: pd.DataFrame
     kind: Kind | None = None
     """Set where the file's format says what the values are."""
+    sparse: bool = False
+    """Features that are zero in every sample were left out."""
     probes: bool = False
     """The features are an array's probes, even where their ids are plain numbers."""

@@ -52,11 +52,13 @@ def sources(paths: Sequence[Path | str], reading: Reading) -> list[Source]:
     return [Source(path, reading.context, name) for path, name in zip(unique, names, strict=True)]
 
 
-def look_at(source: Source, reading: Reading, judge: bool = True) -> File:
-    """Without `judge`, a table is taken for data."""
+def look_at(
+    source: Source, reading: Reading, judge: bool = True, asked: Reading | None = None
+) -> File:
+    """Without `judge`, a table is taken for data. A plugin's reader gets `asked`, if given."""
     format: Format = "table"
     if reader := reader_for(source, reading):
-        found = read_with(reader, source, reading)
+        found = read_with(reader, source, asked or reading)
         if not isinstance(found, RowReader):
             return File(source, reader, read=found)
         grid = find_grid(found, 1)
@@ -91,7 +93,8 @@ def sort_files(given: list[Source], reading: Reading) -> list[File]:
     """The files, each with its use. At least one holds data."""
     given = without_companions(given, reading)
     several = len(given) > 1
-    files = [look_at(source, reading.aside() if several else reading, several) for source in given]
+    aside = reading.aside() if several else reading
+    files = [look_at(source, aside, several, reading) for source in given]
     data = [file for file in files if file.use in ("sequences", "matrix")]
     # A format that can only be data leads; among tables, the largest.
     tables = [file for file in files if file.grid or file.format == "geo"]

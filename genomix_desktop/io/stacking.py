@@ -1,6 +1,7 @@
 """Several files of measurements as one matrix."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,16 +14,17 @@ from .source import stem
 
 
 def stack(parts: list[Part], reading: Reading, sites: bool = False) -> Part:
-    """The files' samples together. Only `sites` may differ from file to file."""
+    """The files' samples together. Only `sites` and sparse features may differ between files."""
     first = parts[0]
     if len(parts) == 1:
         return first
-    samples = _all_samples(parts)
+    sparse = all(part.sparse for part in parts)
+    samples = _all_samples(_with_own_barcodes(parts) if sparse else parts)
     features = first.features
     for part in parts[1:]:
         if part.features.index.equals(features.index):
             continue
-        if sites:
+        if sites or (sparse and part.features.index.isin(features.index).any()):
             features = pd.concat(
                 [features, part.features[~part.features.index.isin(features.index)]]
             )
@@ -36,7 +38,8 @@ def stack(parts: list[Part], reading: Reading, sites: bool = False) -> Part:
         features = features.sort_values(["chromosome", "start"], kind="stable")
     name = f"{first.name} and {count(len(parts) - 1, 'other file')}"
     limits.check_cells(name, len(samples), len(features))
-    values, row = np.full((len(samples), len(features)), np.nan, first.values.dtype), 0
+    absent = 0 if sparse else np.nan
+    values, row = np.full((len(samples), len(features)), absent, first.values.dtype), 0
     for part in parts:
         reading.context.check()
         places = features.index.get_indexer(part.features.index)
@@ -45,7 +48,18 @@ def stack(parts: list[Part], reading: Reading, sites: bool = False) -> Part:
         _check_alleles(first, part)
     reading.decide(name, "Files", "stacked as samples", "features are matched by id")
     kind = first.kind if all(part.kind == first.kind for part in parts) else None
-    return Part(name, values, samples, features, kind, first.probes)
+    return Part(name, values, samples, features, kind, probes=first.probes)
+
+
+def _with_own_barcodes(parts: list[Part]) -> list[Part]:
+    """Runs of single cells draw on one list of barcodes."""
+    if parts[0].samples.index.append([part.samples.index for part in parts[1:]]).is_unique:
+        return parts
+    runs = sample_names([part.name for part in parts])
+    return [
+        replace(part, samples=part.samples.set_axis(f"{run} " + part.samples.index))
+        for part, run in zip(parts, runs, strict=True)
+    ]
 
 
 def _all_samples(parts: list[Part]) -> pd.DataFrame:

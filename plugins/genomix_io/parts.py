@@ -71,7 +71,7 @@ def as_part(
         )
     samples = _named_apart(as_text(samples), "sample", source, reading)
     features = _named_apart(_placed(as_text(features)), "feature", source, reading)
-    if sparse.issparse(matrix):
+    if is_sparse := sparse.issparse(matrix):
         # SciPy trusts the indices, and would write outside its arrays for damaged ones.
         matrix.check_format()
         matrix = matrix.tocsr()
@@ -84,7 +84,7 @@ def as_part(
             matrix, features = matrix[:, seen], features[seen]
     if 0 in matrix.shape:
         raise UserError(f"{source.name} holds no values other than zero. Choose another file.")
-    return Part(source.name, _dense(matrix, source, reading), samples, features)
+    return Part(source.name, _dense(matrix, source, reading), samples, features, sparse=is_sparse)
 
 
 def keeping_features(part: Part, keep: Array) -> Part:

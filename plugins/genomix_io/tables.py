@@ -14,6 +14,7 @@ from genomix_desktop.io import (
     Reading,
     Source,
     find_grid,
+    given_roles,
     read_matrix,
     text_rows,
 )
@@ -59,14 +60,14 @@ def below(grid: Grid, line: int) -> Grid:
 def read_columns(grid: Grid, columns: Columns, reading: Reading, in_rows: bool = False) -> Part:
     """`in_rows` says that each row is a sample."""
     every: Columns = {place: ("ignored", title) for place, title in enumerate(grid.header)}
-    roles = [role for role, _ in (every | columns).values()]
+    if reading.options.samples_in_rows not in (None, in_rows):
+        reading.note(f"The format of {grid.name} fixes its Orientation.")
+    grid = replace(grid, header=[title for _, title in (every | columns).values()])
+    given = given_roles(grid, reading.options)
+    roles = [given.get(place, role) for place, (role, _) in (every | columns).items()]
     if "measurement" not in roles:
         raise UserError(f"{grid.name} has no column of measurements. Choose another file.")
-    if reading.options.roles or reading.options.samples_in_rows not in (None, in_rows):
-        reading.note(f"The format of {grid.name} fixes its Column roles and its Orientation.")
-    header = [title for _, title in (every | columns).values()]
-    layout = Layout(in_rows, roles, fixed=frozenset(every))
-    return read_matrix(replace(grid, header=header), layout, reading)
+    return read_matrix(grid, Layout(in_rows, roles, fixed=frozenset(every)), reading)
 
 
 def places_of(grid: Grid, wanted: dict[str, tuple[Role, str]]) -> Columns:

@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from genomix_desktop.api import Context
+from genomix_desktop.io import Part, Reading
 from genomix_desktop.io import read as read_files
 from genomix_desktop.io.file_names import files_in
 from genomix_desktop.io.spellings import match
+from genomix_desktop.io.stacking import stack
 
 WIDE = pd.DataFrame(
     np.random.default_rng(0).poisson(50, (6, 30)),
@@ -122,3 +125,15 @@ def test_the_lanes_of_a_sample_must_agree_on_its_class(refusal):
     rows = [f"{sample},L{lane},{'ab'[lane]}" for sample in WIDE.index for lane in (0, 1)]
     files = {"counts.csv": WIDE.T.to_csv(), "sheet.csv": "\n".join(["sample,lane,group", *rows])}
     assert "under “group”" in refusal(files)
+
+
+def test_sparse_runs_stack_with_zeros_for_the_genes_that_one_lacks():
+    def run(name, genes, values):
+        cells = pd.DataFrame(index=pd.Index(["AAAC-1"], dtype=str))
+        return Part(name, np.array([values], float), cells, pd.DataFrame(index=genes), sparse=True)
+
+    runs = [run("a.h5", ["TP53", "MYC"], [1, 2]), run("b.h5", ["IL6", "TP53"], [3, 4])]
+    both = stack(runs, Reading(Context()))
+    assert both.samples.index.tolist() == ["a AAAC-1", "b AAAC-1"]
+    assert both.features.index.tolist() == ["TP53", "MYC", "IL6"]
+    assert both.values.tolist() == [[1, 2, 0], [4, 0, 3]]

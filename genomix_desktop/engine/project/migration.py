@@ -27,7 +27,7 @@ def with_downloads_kept(
         paths = [Path(path) for each in files.values() for path in each]
         if not (spec and spec.network and all(path.is_file() for path in paths)):
             continue
-        readers = [(reader.id, reader.version) for reader in registry.readers.values()]
+        readers = [(r.id, r.version) for r in registry.readers.values() if not r.signs]
         marks = [
             (name, [checksum(Path(path)) for path in each], telling_names(each), readers)
             for name, each in files.items()
