@@ -109,7 +109,9 @@ def test_an_older_node_is_migrated_and_a_newer_one_is_left_alone(saved, session,
 
     scale = session.registry.nodes["scale"]
     later = replace(scale, version=scale.version + 1, migrate=to_min_max)
-    newer = make_session(Registry({**session.registry.nodes, "scale": later}))
+    newer = make_session(
+        Registry({**session.registry.nodes, "scale": later}, readers=session.registry.readers)
+    )
     opened = reopen(newer, saved)
     assert opened.pipeline.nodes["scale"].params["method"] == "min-max"
     assert "has revised Scale" in opened.warnings[0]
