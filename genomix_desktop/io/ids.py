@@ -56,6 +56,11 @@ def feature_id_column(grid: Grid, described: list[int], leading: int) -> int | N
         has_places = any(meaning(header[c]) in COORDINATES for c in described)
         unique = [c for c in free if len(set(grid.column(c))) > 0.9 * len(grid.head)]
         columns = unique or ([] if has_places else [c for c in described if c == 0])
+    # A first column such as Proteome Discoverer's `Checked` is the same in most rows.
+    columns = [c for c in columns if 10 * len(set(grid.column(c))) > len(grid.head)] or [
+        *(c for c in described if columns and 2 * len(set(grid.column(c))) > len(grid.head)),
+        *columns,
+    ]
     plain = [c for c in columns if not counts_rows(grid.column(c)[leading:])]
     return next(iter(plain or columns), None)
 

@@ -29,6 +29,7 @@ from .vocabulary import (
     titled,
 )
 
+_P_VALUE = re.compile(r"(?im)^(p.?val(ue)?|padj|fdr)$")
 Notation: TypeAlias = Literal["numbers", "pairs", "calls", "dosages"]
 
 
@@ -123,10 +124,9 @@ def work_out(grid: Grid, options: Options, sample_ids: Collection[str] = ()) -> 
     apart |= stray_runs(numeric, is_text & (texts > 0), 20 if in_rows else 5) - set(given)
     reasons = {}
     if not in_rows and notation == "numbers":
-        judged = [column for column in numeric if column not in apart]
-        reasons = not_samples(grid, leading, judged, options.decimal)
-        reasons = {column: why for column, why in reasons.items() if column not in given}
-        apart |= set(reasons)
+        found = not_samples(grid, leading, numeric, apart, options.decimal)
+        apart = set(found) - set(given)
+        reasons = {column: found[column] for column in sorted(apart) if found[column]}
     for column in apart:
         roles[column] = "description"
     # Columns of text are doubtful too if they hold numbers, or stand among measurements.
@@ -212,10 +212,10 @@ def _some_values(grid: Grid, leading: int, columns: list[int]) -> Array:
 
 def need_measurements(grid: Grid, layout: Layout) -> None:
     measured = layout.having("measurement")
-    tests = [c for c in mentioning(STATISTIC_WORD, grid.header) if c not in measured]
-    tests = sorted({*tests, *titled(grid.header, "statistic")} - set(measured))
-    unnamed = not any(c in layout.fixed or grid.header[c][-1:].isdigit() for c in measured)
-    if not layout.samples_in_rows and len(measured) <= 2 < len(tests) and unnamed:
+    tests = sorted({*mentioning(STATISTIC_WORD, grid.header), *titled(grid.header, "statistic")})
+    rest = [column for column in measured if column not in tests]
+    named = any(c in layout.fixed or grid.header[c][-1:].isdigit() for c in rest)
+    if len(rest) <= 2 < len(tests) and mentioning(_P_VALUE, grid.header) and not named:
         raise UserError(
             f"{grid.name} holds statistics ({listing(grid.header[c] for c in tests)}) but no "
             "samples. Load the table of measurements from which they were computed."

@@ -34,7 +34,10 @@ _SUMMARIES: dict[str, Callable[..., object]] = {
     "maximum": np.fmax.reduce,
     "standard deviation": lambda values, axis: np.nanstd(values, axis, ddof=1),
     "variance": lambda values, axis: np.nanvar(values, axis, ddof=1),
+    "standard error": lambda values, axis: np.nanstd(values, axis, ddof=1) / values.shape[1] ** 0.5,
+    "log mean": lambda values, axis: np.log2(np.maximum(1, np.nanmean(values, axis))),
 }
+_CONTROL = re.compile(r"(?i)(?<![a-z/])(blank|ntc|mock|water|input|igg|neg\w*)\d*$")
 
 
 class _Columns:
@@ -76,28 +79,38 @@ class _Columns:
         return bool(len(forms) == 1 and (gap < _RELATED or (related and gap < _APART)))
 
 
-def not_samples(grid: Grid, leading: int, numeric: list[int], decimal: str) -> dict[int, str]:
-    """Those of these columns that are no samples, each with the reason."""
+def not_samples(
+    grid: Grid, leading: int, numeric: list[int], by_title: set[int], decimal: str
+) -> dict[int, str]:
+    """Those of these columns that are no samples, each with the reason, if the values gave it."""
     titles = [grid.header[column] for column in numeric]
-    kinds = list(families(titles))
+    found = {place: "" for place, column in enumerate(numeric) if column in by_title}
+    plain = dict.fromkeys(by_title, "")
     if len(numeric) < 3 or len(grid.head) - leading < _FEWEST_ROWS:
-        return {}
-    if len(numeric) > _NARROW and not kinds and min(Counter(map(_shape, titles)).values()) > 2:
-        return {}
+        return plain
+    kinds = list(families(titles))
+    shapes = Counter(_shape(title) for place, title in enumerate(titles) if place not in found)
+    if len(numeric) > _NARROW and not kinds and min(shapes.values(), default=3) > 2:
+        return plain
     try:
         values = _some_rows(grid, leading, numeric, decimal)
     except (UserError, BadCell):
-        return {}  # Reading the table names the trouble.
+        return plain  # Reading the table names the trouble.
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        columns, found = _Columns(values), dict[int, str]()
+        columns = _Columns(values)
         for measures in kinds:
             if main := main_measures(measures, columns.are_alike):
-                others = (c for name, each in measures.items() if name not in main for c in each)
-                found = dict.fromkeys(others, "another measure of a sample")
+                kept = {place for name in main for place in measures[name]}
+                others = {place for each in measures.values() for place in each}
+                found = {
+                    place: "another measure of a sample" * (place in others)
+                    for place in set(range(len(titles))) - kept
+                }
                 break
-        found |= _strangers(columns, [c for c in range(len(titles)) if c not in found], titles)
-        while more := dict(_summaries(values, found, titles)):
-            found |= more
+        if len(places := [place for place in range(len(titles)) if place not in found]) > 2:
+            found |= _strangers(columns, places, titles)
+            while more := dict(_summaries(columns, found, titles)):
+                found |= more
     return {numeric[place]: why for place, why in sorted(found.items())}
 
 
@@ -144,6 +157,8 @@ def _strangers(columns: _Columns, places: list[int], titles: list[str]) -> dict[
         twins = [c for c in others if _shape(titles[c]) == _shape(title)]
         if numbered and (twins or (place not in core and _word(title) in words)):
             continue
+        if _CONTROL.search(title):
+            continue
         own, theirs = columns.values[:, place], columns.values[:, others]
         if not (np.nan_to_num(own).any() and title):
             continue
@@ -160,16 +175,23 @@ def _strangers(columns: _Columns, places: list[int], titles: list[str]) -> dict[
     return found if len(places) - len(found) >= 3 else {}
 
 
-def _summaries(values: Array, gone: dict[int, str], titles: list[str]) -> Iterator[tuple[int, str]]:
+def _summaries(
+    columns: _Columns, gone: dict[int, str], titles: list[str]
+) -> Iterator[tuple[int, str]]:
     """Columns that are a function of all samples, or of those named alike."""
-    places = [place for place in range(len(titles)) if place not in gone]
+    values, places = columns.values, [place for place in range(len(titles)) if place not in gone]
     shapes = Counter(_shape(titles[place]) for place in places)
     numbered = [place for place in places if shapes[_shape(titles[place])] > 2]
     suspects = [place for place in places if shapes[_shape(titles[place])] <= 2]
     named = defaultdict[str, list[int]](list)
     for place in numbered or places:
-        named[titles[place].rstrip("0123456789")].append(place)
-    groups = {tuple(group) for group in (numbered, places, *named.values()) if len(group) > 1}
+        named[re.sub(r"\d+", "", titles[place])].append(place)
+    tried = [numbered, places, *named.values()]
+    if not numbered and len(places) <= _NARROW:
+        # Summaries agree with all the samples better than a sample does.
+        order = np.argsort(columns.correlations(places, places).sum(axis=0))
+        tried += [sorted(np.take(places, order[:-some]).tolist()) for some in range(2, 6)]
+    groups = {tuple(group) for group in tried if len(group) > 1}
     known: dict[tuple[int, ...], Array] = {}
     for place in suspects if len(suspects) <= _NARROW else suspects[:10] + suspects[-10:]:
         own = values[:, [place]]

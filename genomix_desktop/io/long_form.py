@@ -1,5 +1,7 @@
 """A table with a row for each pair of a sample and a feature."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -9,26 +11,36 @@ from .body import frame, side_by_side
 from .grid import Grid
 from .layout import Layout
 from .matrix import read_cells, text_columns
+from .orientation import FEATURE_NAME, share_of
 from .reading import Part, Reading
 from .role_record import record_columns
 from .vocabulary import COUNT_WORD, meaning, titled
+
+_RUN = re.compile(r"(?i)file.?name$|^run$")
 
 
 def pair_columns(grid: Grid, layout: Layout, reading: Reading) -> tuple[int, int] | None:
     """The columns that name the sample and the feature, if either repeats down the table."""
     named = set(layout.having("description", "id"))
-    samples = [c for c in titled(grid.header, "sample_id", "patient") if c in named]
-    features = [c for c in titled(grid.header, "feature_id", "symbol") if c in named]
-    if not (samples and features) or reading.options.samples_in_rows is not None:
+    if (
+        reading.options.samples_in_rows is not None
+        or not 0 < len(layout.having("measurement")) <= 5
+    ):
         return None
-    pairs = set(zip(grid.column(samples[0]), grid.column(features[0]), strict=True))
-    fewest = min(len(set(grid.column(c))) for c in (samples[0], features[0]))
-    is_long = len(pairs) > len({sample for sample, _ in pairs}) and 1.5 * fewest < len(grid.head)
-    return (
-        (samples[0], features[0])
-        if is_long and 0 < len(layout.having("measurement")) <= 5
-        else None
+    features = [c for c in titled(grid.header, "feature_id", "symbol") if c in named]
+    features += [c for c in sorted(named) if share_of(grid.column(c), FEATURE_NAME) > 0.9]
+    samples = [c for c in titled(grid.header, "sample_id", "patient") if c in named]
+    samples += [c for c in sorted(named) if _RUN.search(grid.header[c])]
+    feature = next((c for c in features if c not in samples), None)
+    if feature is None or not samples:
+        return None
+    sample_ids, feature_ids = grid.column(samples[0]), grid.column(feature)
+    pairs, sizes = (
+        set(zip(sample_ids, feature_ids, strict=True)),
+        (len(set(sample_ids)), len(set(feature_ids))),
     )
+    is_long = len(pairs) > sizes[0] and 1.5 * min(sizes) < len(grid.head)
+    return (samples[0], feature) if is_long else None
 
 
 def read_long(grid: Grid, layout: Layout, pair: tuple[int, int], reading: Reading) -> Part:

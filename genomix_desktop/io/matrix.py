@@ -119,6 +119,10 @@ def _row_names(
     names = [] if id is None else body.text(id)
     if id is not None:
         reading.decide(grid.name, "Ids", grid.header[id] or f"column {id + 1}", setting="roles")
+        title = grid.header[id] or str(id + 1)
+        reading.columns[:] = [
+            c._replace(role="id") if c.title == title else c for c in reading.columns
+        ]
     if places and {"chromosome", "start"} <= set(places) and (not names or "." in names):
         made = coordinates.as_ids(places["chromosome"], places["start"], places["end"])
         pairs = zip(names, made, strict=False)

@@ -4,13 +4,28 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from .vocabulary import PREFERRED_MEASURES
-
 Measures = dict[str, list[int]]
 """By what the titles of a family share, a column for each sample, in one order."""
 
 _JOINT = re.compile(r"[ _.:-]+")
-_SIGNAL = re.compile(r"(?i)methylated|signal.?[ab]$")
+_SIGNAL = re.compile(r"(?i)(?<![a-z])(un.?)?meth(ylated)?(?![a-z])|signal.?[ab]$")
+_PREFERRED = [
+    re.compile(rf"(?i)(?<![a-z])({words})(?![a-z])")
+    for words in (
+        *("betas?", "(max)?lfq", "quantity", r"abundances?\W+normali[sz]ed", "area", "intensity"),
+        *(
+            "abundance",
+            "^(raw.|read.|expected.)?(counts?|reads)$",
+            "^$|expression",
+            "tpm",
+            "[fr]pkm",
+        ),
+        "avg.signal",
+    )
+]
+"""Which of a sample's measures holds its values, the best first."""
+_LESSER = re.compile(r"(?i)(?<![a-z])(height|conf|min|max|scaled|counts?|norm\w*|cpm)(?![a-z])")
+_PLAIN, _MOST_TRIED = len(_PREFERRED), 40
 
 
 def families(titles: list[str]) -> Iterator[Measures]:
@@ -21,31 +36,50 @@ def families(titles: list[str]) -> Iterator[Measures]:
             for joint in _JOINT.finditer(title):
                 head, tail = title[: joint.start()], title[joint.end() :]
                 stems[tail if by_ending else head][head if by_ending else tail] = place
-        sharing = defaultdict[frozenset[str], list[str]](list)
-        for name, samples in stems.items():
-            if len(samples) > 1:
-                sharing[frozenset(samples)].append(name)
+        shared = sorted((n for n in stems if len(stems[n]) > 1), key=lambda n: -len(stems[n]))
         stems[""] = {title: place for place, title in enumerate(titles)}
         found = [
-            {name: [stems[name][sample] for sample in sorted(samples)] for name in names}
-            for samples, named in sharing.items()
-            if len(names := [""] * (samples <= stems[""].keys()) + named) > 1
+            {
+                name: [stems[name][sample] for sample in sorted(samples)]
+                for name in ("", *shared)
+                if samples <= stems[name].keys()
+            }
+            for samples in (stems[name].keys() for name in shared[:_MOST_TRIED])
         ]
-        best = max(found, key=lambda each: sum(map(len, each.values())), default={})
-        if 2 * sum(map(len, best.values())) > len(titles):
+        best = max(
+            (each for each in found if len(each) > 1),
+            key=_extent,
+            default={},
+        )
+        if best and 3 * _extent(best)[0] > len(titles):
             yield best
+
+
+def _extent(measures: Measures) -> tuple[int, int, int]:
+    """The columns that they cover; then the samples; then the length of the measures' names."""
+    sizes = list(map(len, measures.values()))
+    return sum(sizes), sizes[0], len("".join(measures))
+
+
+def _rank(name: str) -> int:
+    words = (rank for rank, word in enumerate(_PREFERRED) if word.search(name))
+    return next(words, _PLAIN + bool(_LESSER.search(name)))
 
 
 def main_measures(
     measures: Measures, are_alike: Callable[[list[int], list[int]], bool]
 ) -> list[str]:
-    """The families that hold the samples' values; none if they are all one measure."""
+    """The families that hold the samples' values; none if they may all be one measure."""
     names = list(measures)
     signals = [name for name in names if _SIGNAL.search(name)]
-    preferred = [name for word in PREFERRED_MEASURES for name in names if word.search(name)]
-    known = [name for name in (*preferred, "") if name in names and name not in signals]
-    # Without such a hint, two tissues of each patient can differ as much as two measures do.
-    main = signals if len(signals) == 2 else names
-    if known:
-        main = [name for name in names if are_alike(measures[known[0]], measures[name])]
+    ranks = {name: _rank(name) for name in names if name not in signals}
+    best = min(ranks, key=ranks.__getitem__, default="")
+    if len(signals) == 2 and ranks.get(best) != 0:
+        return signals
+    # Without a hint, two tissues of each patient can differ as much as two measures do.
+    if best not in ranks or (best and ranks[best] >= _PLAIN):
+        return []
+    # `alpha` beside `beta` is another kind of cell, and `height` beside `area` another measure.
+    same = (n for n in ranks if ranks[n] == ranks[best] or ranks[n] == _PLAIN)
+    main = [name for name in same if are_alike(measures[best], measures[name])]
     return main if len(main) < len(names) else []

@@ -68,6 +68,8 @@ def read_counts(grids: list[Grid], reading: Reading) -> list[Part]:
         layout = Layout(False, roles, fixed=frozenset(range(len(roles))))
         with reading.context.quietly():
             part = read_matrix(grid, layout, replace(reading, decisions=[]) if done else reading)
+        if _kind(grid) == "continuous":
+            part = _with_loci_added(part)
         if parts and part.features.index.equals(parts[0].features.index):
             part = replace(part, features=parts[0].features)
         parts.append(part)
@@ -83,6 +85,15 @@ def read_counts(grids: list[Grid], reading: Reading) -> list[Part]:
         )
         for name, part, grid in zip(names, parts, grids, strict=True)
     ]
+
+
+def _with_loci_added(part: Part) -> Part:
+    """StringTie gives a gene a row for each stretch of it that has reads."""
+    codes, genes = part.features.index.str.replace(r" \(\d+\)$", "", regex=True).factorize()
+    if len(genes) == len(codes):
+        return part
+    first = part.features.iloc[np.unique(codes, return_index=True)[1]]
+    return replace(part, values=np.bincount(codes, part.values[0])[None], features=first)
 
 
 def _kind(grid: Grid) -> Kind | None:

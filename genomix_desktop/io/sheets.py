@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice, permutations
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from .plugins import read_with, reader_for
 from .reading import Part, Reading
 from .rows import RowReader, text_rows, worksheets
 from .source import Source
-from .spellings import TCGA_PATIENT, match
+from .spellings import IN_PART, TCGA_PATIENT, contradicts, match
 from .vocabulary import ID_WORD, IDS, kept_apart, meaning
 
 _RUN = re.compile(r"(?i)(?<![a-z])(lane|run|flow.?cell|fastq|fq|file|r[12])(?![a-z])")
@@ -45,6 +46,17 @@ class Sheet:
             or (len(set(cells)) > 0.8 * len(cells) and not all(map(str.isdigit, cells)))
         ]
         return list(dict.fromkeys([self.id, *others]))
+
+    def with_joint_ids(self, ids: set[str]) -> "Sheet":
+        """Two columns can make an id together, as an array's chip and its position there do."""
+        for first, second in permutations(list(self.columns)[:20], 2):
+            pairs = zip(self.columns[first], self.columns[second], strict=True)
+            if not ids.isdisjoint(map("_".join, islice(pairs, 100))):
+                joint = map("_".join, zip(self.columns[first], self.columns[second], strict=True))
+                if not any(ids.intersection(cells) for cells in self.columns.values()):
+                    name = f"{first} and {second}"
+                    return replace(self, columns={**self.columns, name: list(joint)}, id=name)
+        return self
 
     def turned(self) -> "Sheet":
         """For a sheet that has a column for each sample."""
@@ -169,10 +181,16 @@ class _Fit:
 
 def _best_fit(samples: pd.DataFrame, sheets: list[Sheet]) -> _Fit:
     fits = []
+    sheets = [sheet.with_joint_ids(set(samples.index)) for sheet in sheets]
     theirs = [(sheet, key) for sheet in sheets for key in sheet.id_columns()]
     for via, ours in _our_keys(samples).items():
         for sheet, key in theirs:
             found, ways = match(ours, sheet.columns[key])
+            if IN_PART in ways:
+                id, partner = next(iter(found.items()))
+                row = sheet.columns[key].index(partner)
+                cells = [cells[row] for cells in sheet.columns.values()]
+                found = {} if contradicts(id, cells) else found
             fits.append(_Fit(sheet, key, via, list(map(found.get, ours)), ways))
             if fits[-1].size == len(samples):
                 return fits[-1]

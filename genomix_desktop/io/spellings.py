@@ -10,6 +10,7 @@ from .ids import without_path
 from .one_sample import sample_names
 
 TCGA_PATIENT = re.compile(r"^(TCGA[-.]\w\w[-.]\w{4})[-.]\d\d")
+IN_PART = "as a part of longer names"
 _FILE = re.compile(r"(?i)\.(txt|tsv|tab|csv|counts?|cov|sf|results|gz|raw|d|mzml|wiff|rcc)$")
 _SEQUENCER = re.compile(r"_S\d+(_L\d{3})?(_R[12](_001)?)?$")
 _JOINT = re.compile(r"[\W_]")
@@ -49,6 +50,14 @@ def _without_affixes(ids: list[str]) -> Iterator[_Spelling]:
         yield partial(_cut, start, end)
 
 
+def _holding_one_of(ids: list[str]) -> _Spelling:
+    named = sorted(
+        (id for id in ids[:2000] if not id.isdecimal() and id[1:]), key=len, reverse=True
+    )
+    word = re.compile(rf"(?<![^\W_])({'|'.join(map(re.escape, named))})(?![^\W_])")
+    return lambda name: found[0] if len(found := word.findall(name)) == 1 and named else name
+
+
 def _spellings(ours: list[str], theirs: list[str]) -> Iterator[tuple[_Spelling, _Spelling, str]]:
     yield str, as_r_name, "as R alters them"
     yield as_r_name, str, "as R alters them"
@@ -57,9 +66,9 @@ def _spellings(ours: list[str], theirs: list[str]) -> Iterator[tuple[_Spelling, 
     yield _as_barcode, _as_barcode, "by the first 15 letters of TCGA's barcodes"
     yield lambda id: _SEQUENCER.sub("", _as_file(id)), str, "without the sequencer's numbers"
     # One side at a time, or `tumour_1` would meet `normal_1`.
-    way = "without the words that all of one file's ids share"
-    yield from ((spell, str, way) for spell in _without_affixes(ours))
-    yield from ((str, spell, way) for spell in _without_affixes(theirs))
+    yield from ((spell, str, IN_PART) for spell in _without_affixes(ours))
+    yield from ((str, spell, IN_PART) for spell in _without_affixes(theirs))
+    yield _holding_one_of(theirs), str, IN_PART
 
 
 def match(ours: list[str], theirs: list[str]) -> tuple[dict[str, str], set[str]]:
@@ -67,7 +76,7 @@ def match(ours: list[str], theirs: list[str]) -> tuple[dict[str, str], set[str]]
     found, ways = {id: id for id in set(ours) & set(theirs) - {""}}, set()
     ours, theirs = list(dict.fromkeys(ours)), list(dict.fromkeys(theirs))
     for spell_ours, spell_theirs, way in _spellings(ours, theirs):
-        if len(found) in (len(ours), len(theirs)):
+        if len(found) in (len(ours), len(theirs)) or (found and way == IN_PART):
             break
         mine, others = list(map(spell_ours, ours)), list(map(spell_theirs, theirs))
         uses, taken = Counter(mine + others), set(found.values())
@@ -80,3 +89,14 @@ def match(ours: list[str], theirs: list[str]) -> tuple[dict[str, str], set[str]]
                 found[id] = other
                 ways.add(way)
     return found, ways
+
+
+def contradicts(id: str, row: list[str]) -> bool:
+    """Whether a sheet's row has `Plate1` where the id has `Plate2`."""
+
+    def form(word: str) -> str:
+        return re.sub(r"\d", "0", word.casefold())
+
+    cells = {cell.casefold() for cell in row}
+    words = (word.casefold() for word in _JOINT.split(id) if len(word) > 3)
+    return any(word not in cells and form(word) in map(form, cells) for word in words)

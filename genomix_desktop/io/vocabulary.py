@@ -73,10 +73,8 @@ COUNT_WORD = _any_word("counts?|reads")
 NORMAL_WORD = _any_word("norm")
 NORMALISED_WORD = _any_word("[fr]pkm|tpm|cpm|norm|normali[sz]ed")
 STATISTIC_WORD = _any_word(
-    "detection|p.?val(ue)?|padj|log2?.?(fc|fold.?change)|stderr|stdev|nbeads"
+    "detection|det.?p|p.?val(ue)?|padj|log2?.?(fc|fold.?change)|stderr|stdev|nbeads"
 )
-PREFERRED_MEASURES = [_any_word(words) for words in ("betas?", "counts?|reads", "avg.signal")]
-"""Which of a sample's several measures holds its values, the best first."""
 METHYLATION_WORDS = {
     what: re.compile(
         rf"(?i)(^|[ _.-])({words})([ _.-]?(reads|counts?|signal|intensity))?($|[ _.-]|(?=\d))"

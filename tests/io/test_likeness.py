@@ -109,3 +109,28 @@ def test_two_signals_of_a_methylation_array_are_one_proportion(read, titles):
 def test_statistics_alone_are_refused(refusal, titles):
     table = measured(np.random.default_rng(5), "logs", titles.split(","))
     assert "statistics" in refusal(table.to_csv())
+
+
+@pytest.mark.parametrize(
+    ("main", "others"),
+    [
+        ("{} MaxLFQ Intensity", ("{} Intensity", "{} Spectral Count")),
+        ("datafile:{}:area", ("datafile:{}:height",)),
+        ("{}_FPKM", ("{}_conf_lo", "{}_conf_hi")),
+        ("AVG_Signal-{}", ("MIN_Signal-{}", "MAX_Signal-{}")),
+    ],
+)
+def test_one_of_a_samples_measures_is_read_though_they_agree(read, main, others):
+    table = measured(np.random.default_rng(6), "peaks", NAMES["numbered"])
+    parts = [
+        (table * (1 + place / 10)).round(3).rename(columns=title.format)
+        for place, title in enumerate((*others, main))
+    ]
+    found = read(pd.concat(parts, axis=1).to_csv(), kind="continuous")
+    assert found.data.ids.tolist() == parts[-1].columns.tolist()
+
+
+def test_a_blank_is_a_sample(read):
+    rng = np.random.default_rng(7)
+    table = measured(rng, "counts", NAMES["numbered"]).assign(Blank=rng.poisson(1, 400))
+    assert "Blank" in read(table.to_csv()).data.ids

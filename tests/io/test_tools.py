@@ -112,6 +112,7 @@ def test_a_header_that_lost_its_mark_joins_no_sequence(refusal, letters):
         (["Sample_a1_S1_L001", "Sample_b1_S2_L001"], ["Sample_a1", "Sample_b1"], True),
         (["LFQ a1", "LFQ b1"], ["a1", "b1"], True),
         (["a1", "b1"], ["run7/a1.sorted", "run7/b1.sorted"], True),
+        (["tags/a1/ Tag Count (7.5)", "tags/b1/ Tag Count (8.1)"], ["a1", "b1"], True),
         (["tumour_a", "tumour_b"], ["normal_a", "normal_b"], False),
         (["ctrl_1", "ctrl_2"], ["1", "2"], False),
         (["TCGA-A1-2933-01A", "TCGA-A1-2933-01B"], ["TCGA-A1-2933-01"], False),
@@ -137,3 +138,14 @@ def test_sparse_runs_stack_with_zeros_for_the_genes_that_one_lacks():
     assert both.samples.index.tolist() == ["a AAAC-1", "b AAAC-1"]
     assert both.features.index.tolist() == ["TP53", "MYC", "IL6"]
     assert both.values.tolist() == [[1, 2, 0], [4, 0, 3]]
+
+
+def test_a_chip_and_its_position_make_an_id_and_another_chip_does_not_join(read, refusal):
+    def files(chip):
+        ids = [f"200514040135_R0{i}C01" for i in range(6)]
+        rows = [f"n{i},{chip},R0{i}C01,{'ab'[i % 2]}" for i in range(6)]
+        sheet = "\n".join(["Sample_Name,Sentrix_ID,Sentrix_Position,Sample_Group", *rows])
+        return {"values.csv": WIDE.set_axis(ids).T.to_csv(), "sheet.csv": sheet}
+
+    assert read(files(200514040135)).column("Sample_Group") == [*"ababab"]
+    assert "No sample" in refusal(files(203999990001))
