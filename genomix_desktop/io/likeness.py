@@ -10,6 +10,7 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -150,15 +151,17 @@ def _strangers(columns: _Columns, places: list[int], titles: list[str]) -> dict[
         return {}
     usual = np.median(related[np.isin(places, core)][:, inside].max(axis=1))
     words = {_word(titles[c]) for c in core}
-    found = {}
+    shapes = Counter(_shape(titles[c]) for c in core)
+    found, judged = {}, 0
     for row, place in enumerate(places):
         title, others = titles[place], core[core != place]
         numbered = any(map(str.isdigit, title))
-        twins = [c for c in others if _shape(titles[c]) == _shape(title)]
+        twins = shapes[_shape(title)] > (place in core)
         if numbered and (twins or (place not in core and _word(title) in words)):
             continue
         if _CONTROL.search(title):
             continue
+        judged += 1
         own, theirs = columns.values[:, place], columns.values[:, others]
         if not (np.nan_to_num(own).any() and title):
             continue
@@ -172,6 +175,10 @@ def _strangers(columns: _Columns, places: list[int], titles: list[str]) -> dict[
             found[place] = "on another scale than the samples"
         elif correlate and related[row, inside].max() < usual * 2 / 3 and alike[row].sum() < 2:
             found[place] = "unrelated to the samples"
+    # Among very many, such as cells, some are odd by chance. Facts then stand at either end.
+    if judged > _NARROW:
+        ends = (takewhile(found.__contains__, side) for side in (places, reversed(places)))
+        found = {place: found[place] for end in ends for place in end}
     return found if len(places) - len(found) >= 3 else {}
 
 

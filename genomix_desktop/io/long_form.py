@@ -28,18 +28,18 @@ def pair_columns(grid: Grid, layout: Layout, reading: Reading) -> tuple[int, int
     ):
         return None
     features = [c for c in titled(grid.header, "feature_id", "symbol") if c in named]
-    features += [c for c in sorted(named) if share_of(grid.column(c), FEATURE_NAME) > 0.9]
+    # `G1` is more often a grade than a gene.
+    coded = (c for c in sorted(named) if len(grid.head[0][c]) > 4)
+    features += [c for c in coded if share_of(grid.column(c), FEATURE_NAME) > 0.9]
     samples = [c for c in titled(grid.header, "sample_id", "patient") if c in named]
     samples += [c for c in sorted(named) if _RUN.search(grid.header[c])]
     feature = next((c for c in features if c not in samples), None)
     if feature is None or not samples:
         return None
     sample_ids, feature_ids = grid.column(samples[0]), grid.column(feature)
-    pairs, sizes = (
-        set(zip(sample_ids, feature_ids, strict=True)),
-        (len(set(sample_ids)), len(set(feature_ids))),
-    )
-    is_long = len(pairs) > sizes[0] and 1.5 * min(sizes) < len(grid.head)
+    pairs = set(zip(sample_ids, feature_ids, strict=True))
+    fewest = min(len(set(sample_ids)), len(set(feature_ids)))
+    is_long = len(pairs) > len(set(sample_ids)) and 1.5 * fewest < len(grid.head)
     return (samples[0], feature) if is_long else None
 
 

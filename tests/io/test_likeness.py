@@ -134,3 +134,12 @@ def test_a_blank_is_a_sample(read):
     rng = np.random.default_rng(7)
     table = measured(rng, "counts", NAMES["numbered"]).assign(Blank=rng.poisson(1, 400))
     assert "Blank" in read(table.to_csv()).data.ids
+
+
+def test_no_cell_is_set_aside_for_being_odd_by_chance(read):
+    rng = np.random.default_rng(8)
+    barcodes = ["".join(letters) for letters in rng.choice([*"ACGT"], (3000, 16))]
+    table = measured(rng, "counts", barcodes, 60)
+    table[:] = rng.binomial(table, rng.lognormal(-7, 1, 3000))
+    table.insert(0, "where", rng.integers(1e6, 2e8, 60))
+    assert read(table.to_csv(), samples_in_rows=False).data.ids.tolist() == barcodes
