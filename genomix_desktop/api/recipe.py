@@ -235,6 +235,10 @@ class Step:
     def removes_batches(self) -> bool:
         return isinstance(self.spec, Transformer) and self.spec.removes_batches
 
+    @property
+    def removes_batches_blindly(self) -> bool:
+        return self.removes_batches and not self.fits_labels
+
     @cached_property
     def fits_labels(self) -> bool:
         """Whether this step's own fit is given the outcome."""
@@ -268,8 +272,9 @@ class Step:
     @cached_property
     def shaped(self) -> bool:
         """Like `supervised`, but for batches that were removed without the outcome."""
-        blind = self.removes_batches and not self.fits_labels
-        return (self.sees_samples and not blind) or any(step.shaped for step in self.feeders)
+        return (self.sees_samples and not self.removes_batches_blindly) or any(
+            step.shaped for step in self.feeders
+        )
 
     @cached_property
     def learns(self) -> bool:

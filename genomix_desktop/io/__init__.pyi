@@ -22,6 +22,7 @@ from .grid import find_grid as find_grid
 from .layout import Layout as Layout
 from .layout import given_roles as given_roles
 from .limits import check_cells as check_cells
+from .limits import precision_for as precision_for
 from .matching import places_in as places_in
 from .matching import values_for as values_for
 from .matrix import read_matrix as read_matrix

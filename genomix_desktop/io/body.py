@@ -11,12 +11,12 @@ import pandas as pd
 from ..api import Array, Question, listing
 from .cells import MISSING_TEXT, TEXT, BadCell, sort_of
 from .grid import Grid
+from .limits import precision_for
 from .reading import Reading
 from .rows import Block, tidy, tidy_cells
 from .vocabulary import kept_apart, meaning
 
 _WILD_TYPE = re.compile(r"(?i)\b(wt|wild.?type|wild|het(erozyg\w+)?|flox\w*)\b")
-_SINGLE_PRECISION_CELLS = 50_000_000
 
 
 class Parser(Protocol):
@@ -41,7 +41,7 @@ class Matrix:
         self.height = 0
 
     def _precision(self, height: int) -> type:
-        return np.float32 if height * self._array.shape[1] > _SINGLE_PRECISION_CELLS else float
+        return precision_for(height * self._array.shape[1])
 
     def add(self, block: Array) -> None:
         width = self._array.shape[1]

@@ -16,7 +16,14 @@ from .rows import text_rows
 from .source import Source
 from .vocabulary import kept_apart
 
-_KEPT = ("title", "source_name_ch1", "source_name_ch2", "organism_ch1", "platform_id")
+_KEPT = (
+    "title",
+    "source_name_ch1",
+    "source_name_ch2",
+    "organism_ch1",
+    "platform_id",
+    "description",
+)
 _NEXT_PAIR = re.compile(r"[;,] +(?=[^:;,]+: )")
 
 
@@ -69,7 +76,7 @@ def _facts(field: str, cell: str) -> list[tuple[str, str]]:
         parts = _NEXT_PAIR.split(cell)
         pairs = (part.partition(":") for part in (parts if ":" in parts[0] else [cell]))
         return [(key.strip() + channel, value.strip()) for key, _, value in pairs if value.strip()]
-    is_kept = field.startswith("characteristics") or field in (*_KEPT, "description")
+    is_kept = field.startswith("characteristics") or field in _KEPT
     return [(field.removesuffix("_ch1"), cell)] if is_kept and cell else []
 
 

@@ -210,16 +210,20 @@ def _some_values(grid: Grid, leading: int, columns: list[int]) -> Array:
     return np.where(np.isinf(values), 0, values)
 
 
-def need_measurements(grid: Grid, layout: Layout) -> None:
-    measured = layout.having("measurement")
+def _refuse_statistics(grid: Grid, layout: Layout) -> None:
     tests = sorted({*mentioning(STATISTIC_WORD, grid.header), *titled(grid.header, "statistic")})
-    rest = [column for column in measured if column not in tests]
+    rest = set(layout.having("measurement")).difference(tests)
     named = any(c in layout.fixed or grid.header[c][-1:].isdigit() for c in rest)
-    if len(rest) <= 2 < len(tests) and mentioning(_P_VALUE, grid.header) and not named:
+    if len(rest) <= 2 < len(tests) and not named:
         raise UserError(
             f"{grid.name} holds statistics ({listing(grid.header[c] for c in tests)}) but no "
             "samples. Load the table of measurements from which they were computed."
         )
+
+
+def need_measurements(grid: Grid, layout: Layout) -> None:
+    if mentioning(_P_VALUE, grid.header):
+        _refuse_statistics(grid, layout)
     if not layout.having("measurement"):
         raise UserError(
             f"{grid.name} holds no measurements or sequences, only {listing(grid.header)}. "

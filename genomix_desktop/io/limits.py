@@ -1,5 +1,7 @@
 """How much can be loaded. Each limit lies above real use, and stops a file that would never end."""
 
+import numpy as np
+
 from ..api import UserError
 
 CELLS = 1_000_000_000
@@ -10,6 +12,8 @@ WORKBOOK_BYTES = 2_000_000_000
 LINE_CHARACTERS = 300_000_000
 """Room for the longest human chromosome on one line."""
 COLUMNS = 10_000_000
+
+_SINGLE_PRECISION_CELLS = 50_000_000
 
 
 def check(name: str, what: str, limit: int, found: float, share: float = 1) -> None:
@@ -25,3 +29,8 @@ def check(name: str, what: str, limit: int, found: float, share: float = 1) -> N
 def check_cells(name: str, samples: int, features: int) -> None:
     """Before a matrix of this size is made."""
     check(name, "cells", CELLS, samples * features)
+
+
+def precision_for(cells: int) -> type:
+    """The type of number in which a matrix of this size is held."""
+    return np.float32 if cells > _SINGLE_PRECISION_CELLS else np.float64

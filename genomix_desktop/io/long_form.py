@@ -60,10 +60,7 @@ def read_long(grid: Grid, layout: Layout, pair: tuple[int, int], reading: Readin
     table = pd.DataFrame(body.store.finish(False), columns=measured)
     kept = [column for column in layout.having("description", "id") if column not in pair]
     table = side_by_side(table, frame(text_columns(grid, body, kept, None), table.index))
-    of_samples, of_features = (
-        _constant_within(table, codes, names)
-        for codes, names in ((rows, samples), (columns, features))
-    )
+    of_samples, of_features = _constant_within(table, rows), _constant_within(table, columns)
     varying = [name for name in measured if name not in of_samples and name not in of_features]
     chosen = [name for name in varying if COUNT_WORD.search(name)] or varying or measured
     if len(chosen) > 1:
@@ -96,8 +93,8 @@ def read_long(grid: Grid, layout: Layout, pair: tuple[int, int], reading: Readin
     )
 
 
-def _constant_within(table: pd.DataFrame, codes: np.ndarray, names: np.ndarray) -> pd.DataFrame:
-    """As text, the columns that have one value for each of the names."""
+def _constant_within(table: pd.DataFrame, codes: np.ndarray) -> pd.DataFrame:
+    """As text, the columns that have one value for each code."""
     groups = table.groupby(codes)
     firsts = groups.first().loc[:, (groups.nunique() <= 1).all()]
     numbers = firsts.select_dtypes(float).map("{:.12g}".format, na_action="ignore")

@@ -14,6 +14,7 @@ from .layout import Layout
 from .matrix import read_matrix
 from .reading import ColumnUse, Part, Reading
 from .source import stem
+from .vocabulary import REPEAT_NUMBER
 
 STRANDS = ("unstranded", "forward", "reverse")
 _STAR_TITLES = ["unstranded", "stranded_first", "stranded_second"]
@@ -89,7 +90,7 @@ def read_counts(grids: list[Grid], reading: Reading) -> list[Part]:
 
 def _with_loci_added(part: Part) -> Part:
     """StringTie gives a gene a row for each stretch of it that has reads."""
-    codes, genes = part.features.index.str.replace(r" \(\d+\)$", "", regex=True).factorize()
+    codes, genes = part.features.index.str.replace(REPEAT_NUMBER, "", regex=True).factorize()
     if len(genes) == len(codes):
         return part
     first = part.features.iloc[np.unique(codes, return_index=True)[1]]

@@ -17,8 +17,8 @@ def read_raw(grid: Grid, layout: Layout, reading: Reading) -> Part:
     # `--recode AD` follows each SNP with whether it is heterozygous.
     hets = {c for c, title in enumerate(grid.header) if title.endswith("_HET")} - layout.fixed
     roles = [role if c not in hets else "ignored" for c, role in enumerate(layout.roles)]
-    layout = replace(layout, roles=roles, fixed=layout.fixed | hets)
-    part = read_matrix(grid, replace(layout, family=0), reading)
+    layout = replace(layout, roles=roles, fixed=layout.fixed | hets, family=0)
+    part = read_matrix(grid, layout, reading)
     samples = part.samples.copy()
     for name in {"PAT", "MAT", "SEX", "PHENOTYPE"} & set(samples.columns):
         # A phenotype of 0 is unknown only beside 1 for a control and 2 for a case.

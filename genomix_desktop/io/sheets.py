@@ -49,13 +49,13 @@ class Sheet:
 
     def with_joint_ids(self, ids: set[str]) -> "Sheet":
         """Two columns can make an id together, as an array's chip and its position there do."""
+        if any(ids.intersection(cells) for cells in self.columns.values()):
+            return self
         for first, second in permutations(list(self.columns)[:20], 2):
-            pairs = zip(self.columns[first], self.columns[second], strict=True)
-            if not ids.isdisjoint(map("_".join, islice(pairs, 100))):
-                joint = map("_".join, zip(self.columns[first], self.columns[second], strict=True))
-                if not any(ids.intersection(cells) for cells in self.columns.values()):
-                    name = f"{first} and {second}"
-                    return replace(self, columns={**self.columns, name: list(joint)}, id=name)
+            pair = self.columns[first], self.columns[second]
+            if not ids.isdisjoint(map("_".join, islice(zip(*pair, strict=True), 100))):
+                name, joint = f"{first} and {second}", list(map("_".join, zip(*pair, strict=True)))
+                return replace(self, columns={**self.columns, name: joint}, id=name)
         return self
 
     def turned(self) -> "Sheet":

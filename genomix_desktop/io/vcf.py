@@ -12,7 +12,7 @@ from .matrix import read_matrix
 from .reading import ColumnUse, Part, Reading
 from .rows import text_rows
 from .source import Source
-from .vocabulary import kept_apart
+from .vocabulary import REPEAT_NUMBER, kept_apart
 
 _FIXED: list[ColumnUse] = [
     *("description", "description", "id", "description", "description"),
@@ -54,7 +54,7 @@ def read_vcf(source: Source, reading: Reading) -> Part:
 
 def _with_alleles(features: pd.DataFrame) -> pd.Index:
     """Ids that do not depend on the order of a site's records, as `rs1 (2)` would."""
-    ids = features.index.str.replace(r" \(\d+\)$", "", regex=True)
+    ids = features.index.str.replace(REPEAT_NUMBER, "", regex=True)
     if not (shared := ids.duplicated(keep=False)).any():
         return features.index
     full = (

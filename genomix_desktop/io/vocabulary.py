@@ -89,6 +89,9 @@ CPG = re.compile(r"cg\d{6}|ch\.")
 ID_WORD = re.compile(r"(?m)(?i:[ _.-](id|identifier))$|[a-z]I[Dd]$|^(?i:id[ _.-][a-z])")
 DIAGNOSTICS = re.compile(r"(?<![a-z0-9])diagnostics_", re.IGNORECASE)
 
+REPEAT_NUMBER = r" \(\d+\)$"
+"""What `kept_apart` adds to a name."""
+
 
 @lru_cache(maxsize=100_000)
 def meaning(title: str) -> str:

@@ -17,7 +17,7 @@ SAMPLES_FOR_SPREADS = 500
 def prepared_values(chain: Step, training: Training) -> Array | None:
     """None if they are not plain numbers, or if a column other than the batches shaped them."""
     # Values that still hold their batches would show those as clusters.
-    removers = (step for step in chain.walk() if _removes_batches_blindly(step))
+    removers = (step for step in chain.walk() if step.removes_batches_blindly)
     needed = {earlier.key for step in removers for earlier in step.walk()}
 
     def chooses(step: Step) -> bool:
@@ -60,7 +60,3 @@ def outlying_rows(chain: Step, training: Training) -> Array | None:
     if values is None:
         return None
     return training.remember((chain.key, "outliers"), lambda: find_outliers(values))
-
-
-def _removes_batches_blindly(step: Step) -> bool:
-    return step.removes_batches and not step.fits_labels

@@ -18,9 +18,9 @@ from genomix_desktop.io import (
     described,
     frame,
     kept_apart,
+    precision_for,
 )
 
-_SINGLE_PRECISION_CELLS = 50_000_000
 _BLOCK_CELLS = 4_000_000
 
 
@@ -49,10 +49,6 @@ def with_symbols(features: pd.DataFrame, titles: Sequence[str]) -> pd.DataFrame:
         if found and "symbol" not in features
         else features
     )
-
-
-def _precision(samples: int, features: int) -> type:
-    return np.float32 if samples * features > _SINGLE_PRECISION_CELLS else np.float64
 
 
 def as_part(
@@ -120,7 +116,7 @@ def _dense(matrix: Any, source: Source, reading: Reading) -> Array:
     """Block by block, so that a large matrix is never held in two types at once."""
     height, width = matrix.shape
     check_cells(source.name, height, width)
-    values: Array = np.empty((height, width), _precision(height, width))
+    values: Array = np.empty((height, width), precision_for(height * width))
     step = 1 + _BLOCK_CELLS // width
     for start in range(0, height, step):
         source.context.progress(start, height, f"reading {source.name}")

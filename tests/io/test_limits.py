@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from genomix_desktop.api import Cancelled, Context
-from genomix_desktop.io import body, source
+from genomix_desktop.io import source
 from genomix_desktop.io.dataset import read_dataset
 from genomix_desktop.io.reading import Reading
 
@@ -79,7 +79,7 @@ class Watching(Context):
 @pytest.fixture
 def in_small_pieces(monkeypatch):
     monkeypatch.setattr(source, "_BLOCK_CHARACTERS", 9000)
-    monkeypatch.setattr(body, "_SINGLE_PRECISION_CELLS", 8000)
+    monkeypatch.setattr("genomix_desktop.io.limits._SINGLE_PRECISION_CELLS", 8000)
 
 
 def test_loading_shows_progress_and_can_be_stopped(write, in_small_pieces):

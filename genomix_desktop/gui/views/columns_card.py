@@ -1,8 +1,6 @@
 """A file's columns, where a click changes what each is read as."""
 
-from functools import partial
-
-from PySide6.QtWidgets import QMenu
+from collections.abc import Mapping
 
 from .design_card import DesignCard
 
@@ -16,15 +14,9 @@ USES = {
 
 
 class ColumnsCard(DesignCard):
-    def _fill_roles(self, menu: QMenu, row: int) -> None:
-        column, present = (str(self.model.table[name][row]) for name in ("column", "role"))
-        others = [
-            given
-            for given in self._params.get("roles", ())
-            if given.get("first") != column or given.get("last")
-        ]
-        for role, text in USES.items():
-            values = {"roles": [*others, {"first": column, "last": "", "role": role}]}
-            action = menu.addAction(text, partial(self._set, "Change role", values))
-            action.setCheckable(True)
-            action.setChecked(role == present)
+    roles = USES
+
+    def _with_role(self, column: str, old: str, new: str) -> Mapping[str, object]:
+        given = self._params.get("roles", ())
+        others = [each for each in given if each.get("first") != column or each.get("last")]
+        return {"roles": [*others, {"first": column, "last": "", "role": new}]}

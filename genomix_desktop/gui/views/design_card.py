@@ -65,6 +65,8 @@ class _AsLink(QStyledItemDelegate):
 
 
 class DesignCard(TableCard):
+    roles = ROLES
+
     def __init__(
         self, document: Document, exporting: Exporting, node: str, name: str, pin: QWidget
     ) -> None:
@@ -100,13 +102,14 @@ class DesignCard(TableCard):
         cell = self.view.visualRect(index.siblingAtColumn(self._place))
         self.menu.popup(self.view.viewport().mapToGlobal(cell.bottomLeft()))
 
+    def _with_role(self, column: str, old: str, new: str) -> Mapping[str, object]:
+        return with_role(self._params, column, old, new)
+
     def _fill_roles(self, menu: QMenu, row: int) -> None:
         column, present = (str(self.model.table[name][row]) for name in ("column", "role"))
-        for role, text in ROLES.items():
-            change = partial(
-                self._set, "Change role", with_role(self._params, column, present, role)
-            )
-            action = menu.addAction(text, change)
+        for role, text in self.roles.items():
+            values = self._with_role(column, present, role)
+            action = menu.addAction(text, partial(self._set, "Change role", values))
             action.setCheckable(True)
             action.setChecked(role == present)
 

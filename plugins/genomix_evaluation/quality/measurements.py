@@ -16,6 +16,7 @@ from genomix_desktop.api import (
     count,
     is_linear,
     listing,
+    quoted,
 )
 
 from .colours import column_colours
@@ -92,10 +93,10 @@ def number_report(
             f"Every sample was judged. The PCA, the heat map and the distributions show "
             f"{len(rows):,} of them."
         )
-    if left_out := [f"“{name}”" for name in data.samples if name in withheld]:
+    if left_out := [name for name in data.samples if name in withheld]:
         notes.append(
             "Not compared with the principal components, for having shaped these values or been "
-            f"made from them: {listing(left_out)}."
+            f"made from them: {quoted(left_out)}."
         )
     sound = judged.possible and not (marked.failed.any() or repeated.any())
     return Result(

@@ -39,7 +39,7 @@ def read(source: Source, reading: Reading) -> Part:
         # Every run draws on the same barcodes.
         sample = _prefix(source) or source.path.parent.name
         cells = cells.set_axis(f"{sample}_" + cells.index).assign(file=sample)
-    # Files are stacked only if they have the same features.
+    # With their empty genes, several runs keep the genes' order when they are stacked.
     return cells_by_genes(source, reading, matrix, cells, features, keep_empty=several)
 
 

@@ -6,7 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from genomix_desktop.api import Array, Dataset, Groups, Plot, Result, UserError, count, listing
+from genomix_desktop.api import (
+    Array,
+    Dataset,
+    Groups,
+    Plot,
+    Result,
+    UserError,
+    count,
+    listing,
+    quoted,
+)
 from genomix_desktop.learning import Fitted
 from genomix_desktop.plots import SampleMap, bar_chart
 from genomix_desktop.stats import centred, spaced
@@ -33,7 +43,7 @@ def describe(fitted: Fitted, result: Result) -> Result:
     result = replace(result, notes=tuple(_left_alone(model, data)), choices={"reference": names})
     columns = [column for column, batches in removed.items() if len(batches) > 1]
     if not columns:
-        named = listing(f"“{name}”" for name in model.batches_)
+        named = quoted(model.batches_)
         finding = f"There are no two batches to compare in {named}."
         return replace(result, finding=finding)
 

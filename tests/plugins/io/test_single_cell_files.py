@@ -4,7 +4,6 @@ import pytest
 from scipy import sparse
 
 from genomix_desktop.io import limits
-from genomix_io import parts
 
 COUNTS = np.array([[5, 0, 1], [0, 0, 7], [3, 0, 0], [9, 0, 4]])
 SCALED = COUNTS - 2.5
@@ -138,7 +137,7 @@ def test_indices_outside_the_matrix_are_damage(hdf5, refusal):
 
 def test_size_is_judged_without_the_empty_genes(hdf5, read, refusal, monkeypatch):
     monkeypatch.setattr(limits, "CELLS", 8)
-    monkeypatch.setattr(parts, "_SINGLE_PRECISION_CELLS", 7)
+    monkeypatch.setattr("genomix_desktop.io.limits._SINGLE_PRECISION_CELLS", 7)
     assert read(hdf5(anndata(encoded(COUNTS))))[0].values.dtype == np.float32
     assert "too large" in refusal(hdf5(anndata(COUNTS)))
 
