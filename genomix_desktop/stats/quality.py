@@ -5,6 +5,7 @@ low features that all the others share. One that is merely far from the rest may
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -45,8 +46,12 @@ class Quality:
     """With the median sample."""
     flags: Array
     """Why the sample failed; empty if it is sound."""
-    unusual: Array
-    """Whether it is sound, but far from all the others."""
+    profiles: Array
+
+    @cached_property
+    def unusual(self) -> Array:
+        """Whether it is sound, but far from all the others."""
+        return np.asarray(outlying(centred(self.profiles, scaled=True)) & (self.flags == ""))
 
 
 def can_fail(data: Dataset) -> bool:
@@ -91,8 +96,7 @@ def sample_quality(data: Dataset, reference: Array | slice = slice(None)) -> Qua
             lost[lost] = _alone(values, np.flatnonzero(lost), 0.8 * typical)
             why = f"unlike any other sample: correlation {{:.2f}}; typically {typical:.2f}"
             flag(lost, why, correlation)
-    unusual = outlying(centred(values, scaled=True)) & (flags == "")
-    return Quality(depth, detected, correlation, flags.astype(str), unusual)
+    return Quality(depth, detected, correlation, flags.astype(str), values)
 
 
 def outlying(values: Array) -> Array:

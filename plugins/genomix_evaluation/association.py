@@ -37,9 +37,11 @@ class CodedColumn:
 
     @classmethod
     def of(cls, column: pd.Series, most_grades: int = MOST_GRADES) -> "CodedColumn":
-        levels, numbers = cls.levels(column), numbers_of(column)
-        known = (levels.codes >= 0).sum()
-        if len(levels.names) <= most_grades or np.isfinite(numbers).sum() < 0.9 * known:
+        levels = cls.levels(column)
+        if len(levels.names) <= most_grades:
+            return levels
+        numbers = numbers_of(column)
+        if np.isfinite(numbers).sum() < 0.9 * (levels.codes >= 0).sum():
             return levels
         edges = np.unique(np.nanquantile(numbers, [0.25, 0.5, 0.75]))
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers))
